@@ -1,0 +1,1 @@
+//! Associative computing on bit slices, on CPU and CUDA.

@@ -1,0 +1,1 @@
+//! Benchmarks of star-machine beside other libraries.

@@ -1,0 +1,3 @@
+//! The `star` command.
+
+fn main() {}

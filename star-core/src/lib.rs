@@ -1,0 +1,1 @@
+//! Types, instruction set, procedures and CPU back end of star-machine.

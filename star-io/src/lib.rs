@@ -1,0 +1,1 @@
+//! File readers and table queries of star-machine.
