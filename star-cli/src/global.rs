@@ -1,0 +1,109 @@
+//! The flags that every command takes.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::Args;
+
+use crate::failure::Failure;
+
+/// More threads than any machine has cores; starting millions would exhaust the system.
+const MAX_THREADS: usize = 4096;
+
+/// The flags that every command takes.
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Options of every command")]
+pub struct GlobalArgs {
+    /// Where to compute: auto, cpu, cuda or cuda:N
+    #[arg(long, global = true, env = "STAR_DEVICE", default_value = "auto", value_parser = parse_device)]
+    pub device: String,
+
+    /// CPU threads to use [default: one per core]
+    #[arg(long, global = true, value_name = "N", value_parser = parse_threads)]
+    pub threads: Option<NonZeroUsize>,
+
+    /// Print one JSON object
+    #[arg(long, global = true)]
+    pub json: bool,
+
+    /// Write the result to FILE, in the format that its extension names
+    #[arg(short, long, global = true, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+
+    /// Refuse a job that needs more memory than this, such as 512M or 4G
+    #[arg(long, global = true, value_name = "SIZE", value_parser = parse_size)]
+    pub memory_limit: Option<usize>,
+}
+
+impl GlobalArgs {
+    /// The file of `-o` with the format that its extension selects from `formats`.
+    pub fn output_as<F: Copy>(
+        &self,
+        formats: &[(&str, F)],
+    ) -> Result<Option<(PathBuf, F)>, Failure> {
+        let Some(path) = &self.output else { return Ok(None) };
+        let extension = path.extension().unwrap_or_default();
+        match formats.iter().find(|(name, _)| extension.eq_ignore_ascii_case(name)) {
+            Some(&(_, format)) => Ok(Some((path.clone(), format))),
+            None => {
+                let known: Vec<_> = formats.iter().map(|(name, _)| format!(".{name}")).collect();
+                Err(Failure::Usage(format!(
+                    "the extension of {} names no format of this command; use {}",
+                    path.display(),
+                    known.join(", ")
+                )))
+            }
+        }
+    }
+}
+
+fn parse_device(text: &str) -> Result<String, String> {
+    let name = text.trim().to_ascii_lowercase();
+    let numbered = name.strip_prefix("cuda:").is_some_and(|n| n.parse::<u32>().is_ok());
+    match name.as_str() {
+        // `STAR_DEVICE=` is how shells clear a variable.
+        "" => Ok("auto".to_owned()),
+        "auto" | "cpu" | "cuda" => Ok(name),
+        _ if numbered => Ok(name),
+        _ => Err("expected auto, cpu, cuda or cuda:N".to_owned()),
+    }
+}
+
+fn parse_threads(text: &str) -> Result<NonZeroUsize, String> {
+    let threads = text.parse::<NonZeroUsize>().ok().filter(|n| n.get() <= MAX_THREADS);
+    threads.ok_or_else(|| format!("expected a number from 1 to {MAX_THREADS}"))
+}
+
+/// Reads `512M`, `1.5GiB` or plain bytes. Every unit is a power of 1024.
+fn parse_size(text: &str) -> Result<usize, String> {
+    let text = text.trim().to_ascii_uppercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let power = match unit {
+        "" | "B" => Some(0),
+        "K" | "KB" | "KIB" => Some(1),
+        "M" | "MB" | "MIB" => Some(2),
+        "G" | "GB" | "GIB" => Some(3),
+        "T" | "TB" | "TIB" => Some(4),
+        _ => None,
+    };
+    let bytes = power.zip(number.trim().parse::<f64>().ok()).map(|(p, n)| n * 1024f64.powi(p));
+    match bytes {
+        Some(bytes) if bytes >= 1.0 => Ok(bytes as usize),
+        _ => Err("expected a size above zero, such as 512M or 4G".to_owned()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_are_powers_of_1024() {
+        assert_eq!(parse_size("512M"), Ok(512 << 20));
+        assert_eq!(parse_size("1.5 GiB"), Ok(3 << 29));
+        assert_eq!(parse_size("4096"), Ok(4096));
+        for wrong in ["", "M", "0", "-1G", "12Q", "inf", "1e3"] {
+            assert!(parse_size(wrong).is_err(), "{wrong}");
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! Writing results: to stdout, or to a file that appears whole or not at all.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::path::Path;
+
+use crate::failure::Failure;
+
+const BUFFER_BYTES: usize = 1 << 16;
+
+/// Writes to stdout. A closed pipe ends the command quietly, where `println!` would panic.
+pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Failure> {
+    buffered(io::stdout().lock(), write).map_err(|error| failure("the output", &error))
+}
+
+/// Writes `value` as one JSON object and a line end.
+pub fn json(out: &mut dyn Write, value: &impl serde::Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *out, value)?;
+    writeln!(out)
+}
+
+/// Writes the file at `path`. If anything fails, an older file of that name stays as it was.
+pub fn write_file(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<(), Failure> {
+    replace(path, write).map_err(|error| failure(&path.display().to_string(), &error))
+}
+
+fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    // Renaming onto a link would replace the link instead of the file that it names.
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let older = fs::metadata(&path).ok();
+    if let Some(older) = &older {
+        // Opening it also refuses a read-only file, which a rename would replace.
+        let file = File::options().write(true).open(&path)?;
+        if !older.is_file() {
+            return buffered(file, write);
+        }
+    }
+
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+    // `create_new` gives the usual permissions, where a temporary file's own are private.
+    let mut draft = tempfile::Builder::new()
+        .prefix(".star-")
+        .make_in(folder.unwrap_or(Path::new(".")), |path| File::create_new(path))?;
+    if let Some(older) = older {
+        draft.as_file().set_permissions(older.permissions())?;
+    }
+    buffered(draft.as_file_mut(), write)?;
+    // Some file systems report a full disk only now.
+    draft.as_file().sync_all()?;
+    draft.persist(&path).map(drop).map_err(|failed| failed.error)
+}
+
+fn buffered(
+    sink: impl Write,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(BUFFER_BYTES, sink);
+    write(&mut out)?;
+    out.flush()
+}
+
+fn failure(target: &str, error: &io::Error) -> Failure {
+    match error.kind() {
+        ErrorKind::BrokenPipe => Failure::ClosedPipe,
+        _ => Failure::Failed(format!("cannot write {target}: {error}")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_disk_leaves_the_older_file_and_no_draft() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out.csv");
+        write_file(&path, |out| out.write_all(b"older")).unwrap();
+
+        let result = write_file(&path, |out| {
+            out.write_all(&[b'x'; 2 * BUFFER_BYTES])?;
+            Err(ErrorKind::StorageFull.into())
+        });
+
+        assert!(matches!(result, Err(Failure::Failed(message)) if message.contains("out.csv")));
+        assert_eq!(fs::read(&path).unwrap(), b"older");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_link_and_the_permissions_of_its_target_survive() {
+        use std::os::unix::fs::{PermissionsExt, symlink};
+        let folder = tempfile::tempdir().unwrap();
+        let (target, link) = (folder.path().join("target.csv"), folder.path().join("link.csv"));
+        fs::write(&target, "older").unwrap();
+        fs::set_permissions(&target, fs::Permissions::from_mode(0o640)).unwrap();
+        symlink(&target, &link).unwrap();
+
+        write_file(&link, |out| out.write_all(b"newer")).unwrap();
+
+        assert!(link.is_symlink());
+        assert_eq!(fs::read(&target).unwrap(), b"newer");
+        assert_eq!(fs::metadata(&target).unwrap().permissions().mode() & 0o777, 0o640);
+    }
+}
