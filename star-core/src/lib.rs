@@ -1,1 +1,42 @@
 //! Types, instruction set, procedures and CPU back end of star-machine.
+//!
+//! Depend on the `star-machine` crate instead: only its re-exports are stable.
+
+// What a program is written in.
+mod args;
+mod array;
+mod bit_vector;
+mod display;
+mod element;
+mod error;
+mod field;
+mod movement;
+mod scalar;
+mod slice;
+mod view;
+mod word;
+
+// What it runs on.
+mod cpu;
+mod device;
+#[doc(hidden)]
+pub mod isa;
+mod value;
+
+pub use args::{Index, Operand, Rows};
+pub use array::Array;
+pub use cpu::{Simd, host_memory_available};
+#[doc(hidden)]
+pub use device::backend;
+pub use device::{Device, DeviceInfo, DeviceKind, HostBuffer, Options, Stats};
+pub use element::{Element, Integer, Number, Row};
+pub use error::{Error, ErrorKind, Result};
+pub use field::{Field, Table};
+pub use isa::Comparison;
+pub use scalar::Scalar;
+pub use slice::Slice;
+pub use view::{CudaSpan, View, ViewMut};
+pub use word::Word;
+
+#[cfg(not(all(target_pointer_width = "64", target_endian = "little")))]
+compile_error!("star-machine needs a 64-bit little-endian target, whose layout a GPU shares");

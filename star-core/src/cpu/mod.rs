@@ -1,0 +1,135 @@
+//! The CPU back end: SIMD kernels on blocks that fit the cache, spread over rayon's threads.
+//!
+//! Kernels take raw addresses, because an update in place reads and writes the same planes and
+//! threads share them. Every `unsafe fn` here has the contract of [`Backend::run`].
+
+mod memory;
+mod movement;
+mod pack;
+mod reduce;
+mod simd;
+mod source;
+mod sweep;
+mod transpose;
+mod workers;
+
+use std::time::{Duration, Instant};
+
+pub use memory::host_memory_available;
+pub(crate) use memory::{ensure_host_memory, zeroed_vec};
+pub use simd::Simd;
+
+use crate::backend::{Backend, Block};
+use crate::isa::{Instruction, Op};
+use crate::{CudaSpan, DeviceInfo, DeviceKind, Options, Result};
+use workers::Workers;
+
+#[derive(Debug)]
+pub(crate) struct Cpu {
+    info: DeviceInfo,
+    workers: Workers,
+}
+
+impl Cpu {
+    pub fn new(options: &Options) -> Result<Self> {
+        Workers::new(options.simd, options.threads).map(Self::on)
+    }
+
+    fn on(workers: Workers) -> Self {
+        let mut system = sysinfo::System::new();
+        system.refresh_cpu_list(sysinfo::CpuRefreshKind::nothing());
+        let brand = system.cpus().first().map(|cpu| cpu.brand().trim()).filter(|x| !x.is_empty());
+        let info = DeviceInfo {
+            name: "cpu".into(),
+            kind: DeviceKind::Cpu,
+            model: brand.unwrap_or(std::env::consts::ARCH).into(),
+            memory: memory::host_memory_total(),
+            details: workers.to_string(),
+        };
+        Self { info, workers }
+    }
+}
+
+impl Default for Cpu {
+    fn default() -> Self {
+        Self::on(Workers::default())
+    }
+}
+
+// SAFETY: blocks are host memory of the size asked for; kernels write their outputs only, and
+// have joined their threads when they return.
+unsafe impl Backend for Cpu {
+    fn info(&self) -> &DeviceInfo {
+        &self.info
+    }
+
+    fn allocate(&self, bytes: usize) -> Result<Block> {
+        memory::allocate(bytes)
+    }
+
+    fn allocate_host(&self, bytes: usize) -> Result<Block> {
+        memory::allocate(bytes)
+    }
+
+    unsafe fn upload(&self, source: &[u8], address: usize) -> Result<()> {
+        // SAFETY: the caller gives that many bytes at `address` for our use alone.
+        let target = unsafe { std::slice::from_raw_parts_mut(address as *mut u8, source.len()) };
+        self.workers.copy(source, target);
+        Ok(())
+    }
+
+    unsafe fn download(&self, address: usize, target: &mut [u8]) -> Result<()> {
+        // SAFETY: the caller gives that many initialised bytes at `address`.
+        let source = unsafe { std::slice::from_raw_parts(address as *const u8, target.len()) };
+        self.workers.copy(source, target);
+        Ok(())
+    }
+
+    unsafe fn run(&self, Instruction { op, inputs, outputs }: Instruction<'_>) -> Result<()> {
+        let (workers, output) = (&self.workers, outputs[0]);
+        let (table, count) = (|i: usize| inputs[i].planes(), |i: usize| inputs[i].count());
+        // SAFETY: each kernel gets the operands that its `Op` documents, under our own contract.
+        unsafe {
+            match op {
+                Op::Sweep { procedure, width, signed } => {
+                    sweep::run(workers, procedure, sweep::Steps { width, signed }, inputs, outputs);
+                }
+                Op::RowNumbers => movement::row_numbers(workers, count(0), output),
+                Op::Sum => reduce::sum(workers, inputs[0], inputs[1], output),
+                Op::First => reduce::first(workers, table(0), [output, outputs[1]]),
+                Op::Extreme { largest } => {
+                    reduce::extreme(workers, largest, inputs[0], inputs[1], [output, outputs[1]]);
+                }
+                Op::Indices => reduce::indices(workers, table(0), output),
+                Op::ReadRow => movement::read_row(workers, inputs[0], count(1), output),
+                Op::WriteRow => movement::write_row(inputs[0], inputs[1], output),
+                Op::CopyRows { keep_others } => {
+                    let run = movement::Run { from: count(1), to: count(2), len: count(3) };
+                    movement::copy_rows(workers, inputs[0], run, keep_others, output);
+                }
+                Op::Permute(order) => {
+                    movement::permute(workers, order, [table(0), table(1)], count(2), output);
+                }
+                Op::Transpose => transpose::run(workers, table(0), count(1), output),
+                Op::Gather => movement::gather(workers, table(0), table(1), output),
+                Op::Pack(format) => pack::pack(workers, format, table(0), [output, outputs[1]]),
+                Op::Unpack(format) => pack::unpack(workers, format, inputs[0], output),
+            }
+        }
+        Ok(())
+    }
+
+    fn synchronize(&self) -> Result<()> {
+        Ok(())
+    }
+
+    fn time(&self, work: &mut dyn FnMut()) -> Result<Duration> {
+        let start = Instant::now();
+        work();
+        Ok(start.elapsed())
+    }
+
+    fn cuda_span(&self, _address: usize) -> Option<CudaSpan> {
+        None
+    }
+}

@@ -1,0 +1,195 @@
+//! One small vector type for each instruction set, and the choice between them at run time.
+//!
+//! A [`Kernel`] is written once over [`Line`]. It and everything it calls are `#[inline(always)]`,
+//! so that they are compiled inside the entry point that enables the processor's features.
+
+mod portable;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use std::fmt;
+use std::ops::Range;
+
+use crate::isa::Bits;
+use crate::{ErrorKind, Result};
+
+/// An instruction set for the CPU's kernels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Simd {
+    /// Plain Rust, for any processor.
+    Portable,
+    /// AVX2 with BMI2.
+    Avx2,
+    /// AVX-512 F, BW, DQ and VL.
+    Avx512,
+}
+
+impl Simd {
+    /// Those that this processor has, the best one last.
+    pub fn available() -> Vec<Self> {
+        [Self::Portable, Self::Avx2, Self::Avx512].into_iter().filter(|x| x.is_present()).collect()
+    }
+
+    fn is_present(self) -> bool {
+        match self {
+            Self::Portable => true,
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2 => x86::has_avx2(),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512 => x86::has_avx512(),
+            #[cfg(not(target_arch = "x86_64"))]
+            Self::Avx2 | Self::Avx512 => false,
+        }
+    }
+}
+
+impl fmt::Display for Simd {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Portable => "portable",
+            Self::Avx2 => "AVX2",
+            Self::Avx512 => "AVX-512",
+        })
+    }
+}
+
+/// One bit from each of 512 rows: a cache line.
+pub(super) trait Line: Bits {
+    /// # Safety
+    /// `address` must be that of a readable line.
+    unsafe fn load(address: usize) -> Self;
+
+    /// # Safety
+    /// `address` must be that of a writable line, aligned.
+    unsafe fn store(self, address: usize);
+
+    /// A store past the cache, which saves reading the line first. [`fence`] must follow before
+    /// the line is used again.
+    ///
+    /// # Safety
+    /// As for [`store`](Self::store).
+    unsafe fn stream(self, address: usize);
+
+    /// Whether a bit is set.
+    fn any(self) -> bool;
+
+    /// Bit `i` of word `j` is bit `j` of byte `i`.
+    fn split_bytes(bytes: &[u8; 64]) -> [u64; 8];
+
+    /// The reverse of [`split_bytes`](Self::split_bytes).
+    fn join_bytes(planes: &[u64; 8]) -> [u8; 64];
+
+    /// [`stream`](Self::stream) or [`store`](Self::store).
+    ///
+    /// # Safety
+    /// As for those.
+    #[inline(always)]
+    unsafe fn write(self, address: usize, streaming: bool) {
+        // SAFETY: passed on from the caller.
+        unsafe { if streaming { self.stream(address) } else { self.store(address) } }
+    }
+}
+
+/// An output of this many bytes would not stay in the cache, so it is streamed.
+pub(super) const STREAMED_BYTES: usize = 16 << 20;
+
+/// Completes this thread's streaming stores.
+#[inline(always)]
+pub(super) fn fence() {
+    // SAFETY: every x86-64 has SSE.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        std::arch::x86_64::_mm_sfence();
+    }
+}
+
+/// Starts to fetch a line. Any address is harmless.
+#[inline(always)]
+pub(super) fn prefetch(_address: usize) {
+    // SAFETY: every x86-64 has SSE, and a prefetch never faults.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(_address as *const i8);
+    }
+}
+
+/// Work that comes in independent units.
+pub(super) trait Kernel: Sync {
+    type Output: Send;
+
+    /// # Safety
+    /// The addresses in `self` must be valid for these units, which no other thread is running.
+    unsafe fn run<L: Line>(&self, units: Range<usize>) -> Self::Output;
+}
+
+/// An instruction set that this processor was found to have.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Supported(Simd);
+
+impl Supported {
+    pub fn new(simd: Simd) -> Result<Self> {
+        if simd.is_present() {
+            return Ok(Self(simd));
+        }
+        let missing = format!("this processor has no {simd}");
+        Err(ErrorKind::Unavailable { missing, remedy: "choose from `Simd::available`".into() }
+            .into())
+    }
+
+    pub fn level(self) -> Simd {
+        self.0
+    }
+
+    /// # Safety
+    /// That of [`Kernel::run`].
+    #[inline]
+    pub unsafe fn run<K: Kernel>(self, kernel: &K, units: Range<usize>) -> K::Output {
+        // SAFETY: `is_present` found the features that each entry point enables.
+        unsafe {
+            match self.0 {
+                #[cfg(target_arch = "x86_64")]
+                Simd::Avx512 => x86::run_avx512(kernel, units),
+                #[cfg(target_arch = "x86_64")]
+                Simd::Avx2 => x86::run_avx2(kernel, units),
+                _ => portable::run(kernel, units),
+            }
+        }
+    }
+}
+
+impl Default for Supported {
+    fn default() -> Self {
+        Self(Simd::available().pop().unwrap_or(Simd::Portable))
+    }
+}
+
+/// Implements the operators of [`Bits`] from a type's `and`, `or` and `xor`.
+macro_rules! bit_operators {
+    ($type:ident) => {
+        bit_operators!($type, BitAnd, bitand, and);
+        bit_operators!($type, BitOr, bitor, or);
+        bit_operators!($type, BitXor, bitxor, xor);
+
+        impl std::ops::Not for $type {
+            type Output = Self;
+
+            #[inline(always)]
+            fn not(self) -> Self {
+                self ^ Self::splat(true)
+            }
+        }
+    };
+    ($type:ident, $trait:ident, $method:ident, $gate:ident) => {
+        impl std::ops::$trait for $type {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                self.$gate(other)
+            }
+        }
+    };
+}
+use bit_operators;

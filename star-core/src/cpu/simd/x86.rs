@@ -1,0 +1,215 @@
+//! Lines in AVX2 and AVX-512 registers.
+//!
+//! The two types are private, so their methods run only below the entry points here, whose callers
+//! have checked the features. That is what makes each intrinsic safe to call.
+
+use std::arch::x86_64::*;
+use std::ops::Range;
+
+use super::{Kernel, Line, bit_operators};
+use crate::isa::Bits;
+
+pub(super) fn has_avx2() -> bool {
+    is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("popcnt")
+}
+
+pub(super) fn has_avx512() -> bool {
+    has_avx2()
+        && is_x86_feature_detected!("avx512f")
+        && is_x86_feature_detected!("avx512bw")
+        && is_x86_feature_detected!("avx512dq")
+        && is_x86_feature_detected!("avx512vl")
+}
+
+/// # Safety
+/// That of [`Kernel::run`], and [`has_avx2`].
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+pub(super) unsafe fn run_avx2<K: Kernel>(kernel: &K, units: Range<usize>) -> K::Output {
+    // SAFETY: passed on from the caller.
+    unsafe { kernel.run::<Avx2>(units) }
+}
+
+/// # Safety
+/// That of [`Kernel::run`], and [`has_avx512`].
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
+pub(super) unsafe fn run_avx512<K: Kernel>(kernel: &K, units: Range<usize>) -> K::Output {
+    // SAFETY: passed on from the caller.
+    unsafe { kernel.run::<Avx512>(units) }
+}
+
+#[derive(Clone, Copy)]
+struct Avx2(__m256i, __m256i);
+
+#[derive(Clone, Copy)]
+struct Avx512(__m512i);
+
+macro_rules! gate {
+    ($name:ident, $avx2:ident, $avx512:ident) => {
+        impl Avx2 {
+            #[inline(always)]
+            fn $name(self, other: Self) -> Self {
+                // SAFETY: `has_avx2`.
+                unsafe { Self($avx2(self.0, other.0), $avx2(self.1, other.1)) }
+            }
+        }
+
+        impl Avx512 {
+            #[inline(always)]
+            fn $name(self, other: Self) -> Self {
+                // SAFETY: `has_avx512`.
+                unsafe { Self($avx512(self.0, other.0)) }
+            }
+        }
+    };
+}
+
+gate!(and, _mm256_and_si256, _mm512_and_si512);
+gate!(or, _mm256_or_si256, _mm512_or_si512);
+gate!(xor, _mm256_xor_si256, _mm512_xor_si512);
+bit_operators!(Avx2);
+bit_operators!(Avx512);
+
+impl Bits for Avx2 {
+    #[inline(always)]
+    fn splat(bit: bool) -> Self {
+        // SAFETY: `has_avx2`.
+        let half = unsafe { _mm256_set1_epi32(-i32::from(bit)) };
+        Self(half, half)
+    }
+}
+
+impl Line for Avx2 {
+    #[inline(always)]
+    unsafe fn load(address: usize) -> Self {
+        let halves = address as *const __m256i;
+        // SAFETY: `has_avx2`, and the caller gives a readable line.
+        unsafe { Self(_mm256_loadu_si256(halves), _mm256_loadu_si256(halves.add(1))) }
+    }
+
+    #[inline(always)]
+    unsafe fn store(self, address: usize) {
+        // SAFETY: the caller gives a writable, aligned line.
+        unsafe { (address as *mut [__m256i; 2]).write([self.0, self.1]) }
+    }
+
+    #[inline(always)]
+    unsafe fn stream(self, address: usize) {
+        let halves = address as *mut __m256i;
+        // SAFETY: `has_avx2`, and the caller gives a writable, aligned line.
+        unsafe {
+            _mm256_stream_si256(halves, self.0);
+            _mm256_stream_si256(halves.add(1), self.1);
+        }
+    }
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        // SAFETY: `has_avx2`.
+        unsafe {
+            let either = _mm256_or_si256(self.0, self.1);
+            _mm256_testz_si256(either, either) == 0
+        }
+    }
+
+    #[inline(always)]
+    fn split_bytes(bytes: &[u8; 64]) -> [u64; 8] {
+        let mut planes = [0; 8];
+        // SAFETY: `has_avx2`, and `bytes` is a line.
+        unsafe {
+            let Self(mut low, mut high) = Self::load(bytes.as_ptr() as usize);
+            // Takes the top bit of every byte, then moves the next bit there.
+            for plane in planes.iter_mut().rev() {
+                let halves = [_mm256_movemask_epi8(low), _mm256_movemask_epi8(high)];
+                *plane = bytemuck::cast(halves);
+                (low, high) = (_mm256_add_epi8(low, low), _mm256_add_epi8(high, high));
+            }
+        }
+        planes
+    }
+
+    #[inline(always)]
+    fn join_bytes(planes: &[u64; 8]) -> [u8; 64] {
+        const EACH: i64 = 0x0101_0101_0101_0101;
+        // SAFETY: `has_avx2`.
+        unsafe {
+            let own_bit = _mm256_set1_epi64x(0x8040_2010_0804_0201_u64.cast_signed());
+            let own_byte = [
+                _mm256_setr_epi64x(0, EACH, 2 * EACH, 3 * EACH),
+                _mm256_setr_epi64x(4 * EACH, 5 * EACH, 6 * EACH, 7 * EACH),
+            ];
+            let mut halves = [_mm256_setzero_si256(); 2];
+            for plane in planes.iter().rev() {
+                let plane = _mm256_set1_epi64x(plane.cast_signed());
+                for i in 0..2 {
+                    let bit = _mm256_and_si256(_mm256_shuffle_epi8(plane, own_byte[i]), own_bit);
+                    // A set bit compares to -1, so subtracting shifts it in.
+                    let doubled = _mm256_add_epi8(halves[i], halves[i]);
+                    halves[i] = _mm256_sub_epi8(doubled, _mm256_cmpeq_epi8(bit, own_bit));
+                }
+            }
+            std::mem::transmute::<[__m256i; 2], [u8; 64]>(halves)
+        }
+    }
+}
+
+impl Bits for Avx512 {
+    #[inline(always)]
+    fn splat(bit: bool) -> Self {
+        // SAFETY: `has_avx512`.
+        Self(unsafe { _mm512_set1_epi32(-i32::from(bit)) })
+    }
+}
+
+impl Line for Avx512 {
+    #[inline(always)]
+    unsafe fn load(address: usize) -> Self {
+        // SAFETY: `has_avx512`, and the caller gives a readable line.
+        Self(unsafe { _mm512_loadu_si512(address as *const __m512i) })
+    }
+
+    #[inline(always)]
+    unsafe fn store(self, address: usize) {
+        // SAFETY: the caller gives a writable, aligned line.
+        unsafe { (address as *mut __m512i).write(self.0) }
+    }
+
+    #[inline(always)]
+    unsafe fn stream(self, address: usize) {
+        // SAFETY: `has_avx512`, and the caller gives a writable, aligned line.
+        unsafe { _mm512_stream_si512(address as *mut __m512i, self.0) }
+    }
+
+    #[inline(always)]
+    fn any(self) -> bool {
+        // SAFETY: `has_avx512`.
+        unsafe { _mm512_test_epi64_mask(self.0, self.0) != 0 }
+    }
+
+    #[inline(always)]
+    fn split_bytes(bytes: &[u8; 64]) -> [u64; 8] {
+        let mut planes = [0; 8];
+        // SAFETY: `has_avx512`, and `bytes` is a line.
+        unsafe {
+            let Self(bytes) = Self::load(bytes.as_ptr() as usize);
+            for (bit, plane) in planes.iter_mut().enumerate() {
+                *plane = _mm512_test_epi8_mask(bytes, _mm512_set1_epi8(1 << bit));
+            }
+        }
+        planes
+    }
+
+    #[inline(always)]
+    fn join_bytes(planes: &[u64; 8]) -> [u8; 64] {
+        // SAFETY: `has_avx512`.
+        unsafe {
+            let mut bytes = _mm512_setzero_si512();
+            for (bit, &plane) in planes.iter().enumerate() {
+                bytes = _mm512_mask_add_epi8(bytes, plane, bytes, _mm512_set1_epi8(1 << bit));
+            }
+            std::mem::transmute::<__m512i, [u8; 64]>(bytes)
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! The contract between the front end and a device. Not part of the stable API.
+
+use std::fmt::Debug;
+use std::time::Duration;
+
+use crate::isa::Instruction;
+use crate::{CudaSpan, DeviceInfo, Result};
+
+/// Memory, aligned to a line, that is freed when this is dropped.
+#[derive(Debug)]
+pub struct Block {
+    /// Where it starts.
+    pub address: usize,
+    _owner: Box<dyn Debug + Send + Sync>,
+}
+
+impl Block {
+    /// The memory at `address`, which lives as long as `owner`.
+    pub fn new(address: usize, owner: impl Debug + Send + Sync + 'static) -> Self {
+        Self { address, _owner: Box::new(owner) }
+    }
+}
+
+/// A device that runs instructions in the order in which they are issued.
+///
+/// # Safety
+/// Blocks must be as large as requested, and an instruction must write all of its outputs and
+/// nothing else. If [`cuda_span`](Self::cuda_span) gives `None`, addresses must be the host's,
+/// and every call must be complete when it returns.
+pub unsafe trait Backend: Debug + Send + Sync {
+    /// What the device is.
+    fn info(&self) -> &DeviceInfo;
+
+    /// Uninitialised device memory.
+    fn allocate(&self, bytes: usize) -> Result<Block>;
+
+    /// Uninitialised host memory that the device transfers at its best speed.
+    fn allocate_host(&self, bytes: usize) -> Result<Block>;
+
+    /// Copies from the host. `source` is free for reuse on return.
+    ///
+    /// # Safety
+    /// `address` must start that many bytes of this device's, which nothing else is using.
+    unsafe fn upload(&self, source: &[u8], address: usize) -> Result<()>;
+
+    /// Copies to the host, after all earlier instructions.
+    ///
+    /// # Safety
+    /// `address` must start that many initialised bytes of this device's.
+    unsafe fn download(&self, address: usize, target: &mut [u8]) -> Result<()>;
+
+    /// Issues an instruction.
+    ///
+    /// # Safety
+    /// The operands must be this device's memory, in the shapes that the `Op` documents, and
+    /// nothing else may use the outputs.
+    unsafe fn run(&self, instruction: Instruction<'_>) -> Result<()>;
+
+    /// Waits for everything issued so far.
+    fn synchronize(&self) -> Result<()>;
+
+    /// How long the device takes for what `work` issues.
+    fn time(&self, work: &mut dyn FnMut()) -> Result<Duration>;
+
+    /// `address` as CUDA code sees it, or `None` if this device's memory is the host's.
+    fn cuda_span(&self, address: usize) -> Option<CudaSpan>;
+
+    /// How many kernels were compiled, not found in a cache.
+    fn kernels_compiled(&self) -> usize {
+        0
+    }
+}

@@ -1,0 +1,70 @@
+//! Host memory that a device transfers at full speed.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+use super::backend::Block;
+use crate::error::Site;
+use crate::{Device, Element, Error, Result};
+
+/// A slice in host memory that is pinned for a GPU, and ordinary for a CPU.
+///
+/// Transfers to and from any part of it go straight over the bus, with no staging copy.
+///
+/// ```
+/// # use star_core::*;
+/// # let device = Device::cpu();
+/// let mut buffer = HostBuffer::<u32>::zeros(&device, 3)?;
+/// buffer.copy_from_slice(&[7, 8, 9]);
+/// let array = Array::from_slice(&device, &buffer)?;
+/// assert_eq!(array.to_vec()?, [7, 8, 9]);
+/// # Ok::<(), Error>(())
+/// ```
+pub struct HostBuffer<T> {
+    block: Block,
+    len: usize,
+    element: PhantomData<T>,
+}
+
+impl<T: Element> HostBuffer<T> {
+    /// A buffer of `len` zeros.
+    #[track_caller]
+    pub fn zeros(device: &Device, len: usize) -> Result<Self> {
+        Site::of("HostBuffer::zeros").run(|| {
+            let bytes = len.checked_mul(size_of::<T>()).ok_or_else(|| too_long(len))?;
+            crate::cpu::ensure_host_memory(bytes)?;
+            let block = device.backend().allocate_host(bytes.max(1))?;
+            // SAFETY: the block is new, and holds `len` elements.
+            unsafe { (block.address as *mut T).write_bytes(0, len) };
+            Ok(Self { block, len, element: PhantomData })
+        })
+    }
+}
+
+fn too_long(len: usize) -> Error {
+    Error::invalid(format!("{len} elements exceed the address space"))
+}
+
+impl<T: Element> Deref for HostBuffer<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        // SAFETY: the block is aligned to a line, and `zeros` initialised `len` elements in it.
+        unsafe { std::slice::from_raw_parts(self.block.address as *const T, self.len) }
+    }
+}
+
+impl<T: Element> DerefMut for HostBuffer<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as in `deref`; and transfers end before they return, so nothing else uses it.
+        unsafe { std::slice::from_raw_parts_mut(self.block.address as *mut T, self.len) }
+    }
+}
+
+impl<T: Element> fmt::Debug for HostBuffer<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "HostBuffer<{}> ", T::NAME)?;
+        crate::display::list(f, self.len, self.iter())
+    }
+}

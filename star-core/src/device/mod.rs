@@ -1,0 +1,176 @@
+//! The handle through which a program reaches a processor and its memory.
+
+pub mod backend;
+mod host_buffer;
+mod options;
+mod pool;
+
+use std::fmt;
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+pub use host_buffer::HostBuffer;
+pub use options::Options;
+
+use crate::cpu::Cpu;
+use crate::{ErrorKind, Result};
+use backend::Backend;
+use pool::Pool;
+pub(crate) use pool::SizeClass;
+
+/// A CPU or a GPU. Clones are cheap, and are the same device.
+#[derive(Clone)]
+pub struct Device(Arc<Shared>);
+
+struct Shared {
+    pool: Pool,
+    backend: Box<dyn Backend>,
+}
+
+/// The kind of processor behind a [`Device`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DeviceKind {
+    /// The host's cores.
+    Cpu,
+    /// An NVIDIA GPU.
+    Cuda,
+}
+
+/// A description of a [`Device`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DeviceInfo {
+    /// The name that opens it: `cpu` or `cuda:N`.
+    pub name: String,
+    /// The kind of processor.
+    pub kind: DeviceKind,
+    /// The maker's name for it.
+    pub model: String,
+    /// Its memory, in bytes.
+    pub memory: usize,
+    /// Its threads and instruction set, for a person to read.
+    pub details: String,
+}
+
+/// What a [`Device`] holds and has done.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Stats {
+    /// The memory of all live values.
+    pub bytes_in_use: usize,
+    /// Memory of dropped values, kept for reuse.
+    pub bytes_pooled: usize,
+    /// The memory of all values made so far, whether it was new or reused.
+    pub bytes_allocated: u128,
+    /// Kernels that were in neither the memory cache nor the disk cache.
+    pub kernels_compiled: usize,
+}
+
+impl Device {
+    /// The host's cores, with default [`Options`]. Every call gives the same device.
+    pub fn cpu() -> Self {
+        static CPU: LazyLock<Device> =
+            LazyLock::new(|| Device::new(Cpu::default(), &Options::default()));
+        CPU.clone()
+    }
+
+    #[doc(hidden)]
+    pub fn cpu_with(options: &Options) -> Result<Self> {
+        Ok(Self::new(Cpu::new(options)?, options))
+    }
+
+    #[doc(hidden)]
+    pub fn new(backend: impl Backend + 'static, options: &Options) -> Self {
+        let pool = Pool::new(backend.info().memory, options.memory_limit);
+        Self(Arc::new(Shared { pool, backend: Box::new(backend) }))
+    }
+
+    /// What this device is.
+    pub fn info(&self) -> &DeviceInfo {
+        self.backend().info()
+    }
+
+    /// Waits until every operation so far is complete. Reads do so themselves.
+    pub fn synchronize(&self) -> Result<()> {
+        self.backend().synchronize()
+    }
+
+    /// How long the device takes for the operations in `work`. A GPU measures with events.
+    pub fn time(&self, work: impl FnOnce()) -> Result<Duration> {
+        let mut work = Some(work);
+        self.backend().time(&mut || work.take().map_or((), |work| work()))
+    }
+
+    /// Its memory use and other counters.
+    pub fn stats(&self) -> Stats {
+        Stats { kernels_compiled: self.backend().kernels_compiled(), ..self.0.pool.stats() }
+    }
+
+    /// Returns the memory that is kept for reuse to the system.
+    pub fn trim(&self) -> Result<()> {
+        self.0.pool.trim();
+        self.synchronize()
+    }
+
+    #[inline]
+    pub(crate) fn backend(&self) -> &dyn Backend {
+        &*self.0.backend
+    }
+
+    #[inline]
+    pub(crate) fn pool(&self) -> &Pool {
+        &self.0.pool
+    }
+
+    #[inline]
+    pub(crate) fn ensure_same(&self, other: &Self) -> Result<()> {
+        if self == other { Ok(()) } else { Err(self.mismatch(other).into()) }
+    }
+
+    #[cold]
+    fn mismatch(&self, other: &Self) -> ErrorKind {
+        let (left, mut right) = (self.info().name.clone(), other.info().name.clone());
+        if left == right {
+            right += " opened a second time";
+        }
+        ErrorKind::DeviceMismatch { left, right }
+    }
+}
+
+impl PartialEq for Device {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Device {}
+
+impl fmt::Display for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.info().name)
+    }
+}
+
+impl fmt::Debug for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({})", self.info().name, self.info().model)
+    }
+}
+
+impl DeviceInfo {
+    #[doc(hidden)]
+    pub fn cuda(ordinal: usize, model: String, memory: usize, details: String) -> Self {
+        Self { name: format!("cuda:{ordinal}"), kind: DeviceKind::Cuda, model, memory, details }
+    }
+}
+
+impl fmt::Display for DeviceKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Cpu => "cpu",
+            Self::Cuda => "cuda",
+        })
+    }
+}

@@ -1,0 +1,97 @@
+//! How values print. `Display` and `Debug` agree, and fetch only the rows that they show.
+
+use std::fmt::{self, Debug, Display, Formatter};
+
+use crate::{Array, Element, Field, Number, Result, Scalar, Slice, Table, Word};
+
+const MOST_ROWS: usize = 16;
+const MOST_BITS: usize = 128;
+
+/// The first of `len` items, as `[1, 2, ... 7 more]`.
+pub(crate) fn list<T: Debug>(
+    f: &mut Formatter<'_>,
+    len: usize,
+    items: impl IntoIterator<Item = T>,
+) -> fmt::Result {
+    let items: Vec<String> = items.into_iter().take(MOST_ROWS).map(|x| format!("{x:?}")).collect();
+    write!(f, "[{}", items.join(", "))?;
+    if len > items.len() {
+        write!(f, ", ... {} more", len - items.len())?;
+    }
+    f.write_str("]")
+}
+
+/// The first bits as digits, from bit 0, in groups of eight.
+fn digits(bits: &Slice) -> Result<String> {
+    let shown = bits.section(..bits.len().min(MOST_BITS)).to_bools()?;
+    let group = |eight: &[bool]| eight.iter().map(|&bit| if bit { '1' } else { '0' }).collect();
+    let mut groups: Vec<String> = shown.chunks(8).map(group).collect();
+    if bits.len() > shown.len() {
+        groups.push(format!("... {} more", bits.len() - shown.len()));
+    }
+    Ok(groups.join(" "))
+}
+
+/// Prints what a read gave, or its error.
+fn show<T>(
+    f: &mut Formatter<'_>,
+    read: Result<T>,
+    print: impl FnOnce(&mut Formatter<'_>, T) -> fmt::Result,
+) -> fmt::Result {
+    match read {
+        Ok(contents) => print(f, contents),
+        Err(error) => write!(f, "<failed: {error}>"),
+    }
+}
+
+macro_rules! printed {
+    ([$($generics:tt)*] $type:ty, |$value:ident, $f:ident| $body:expr) => {
+        impl<$($generics)*> Display for $type {
+            fn fmt(&self, $f: &mut Formatter<'_>) -> fmt::Result {
+                let $value = self;
+                $body
+            }
+        }
+
+        impl<$($generics)*> Debug for $type {
+            fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+                Display::fmt(self, f)
+            }
+        }
+    };
+}
+
+printed!([] Slice, |slice, f| {
+    write!(f, "Slice({} rows on {}) ", slice.len(), slice.device())?;
+    show(f, digits(slice), |f, digits| write!(f, "[{digits}]"))
+});
+
+printed!([] Word, |word, f| {
+    write!(f, "Word({} bits on {}) ", word.len(), word.device())?;
+    show(f, digits(&word.clone().into()), |f, digits| write!(f, "[{digits}]"))
+});
+
+printed!([] Table, |table, f| {
+    write!(f, "Table({} rows x {} columns on {})", table.len(), table.width(), table.device())?;
+    let shown = table.len().min(MOST_ROWS);
+    let rows = (0..shown).map(|row| digits(&table.row(row).into()).map(|x| format!("\n  {x}")));
+    show(f, table.check().and_then(|()| rows.collect()), |f, rows: String| f.write_str(&rows))?;
+    if table.len() > shown && table.check().is_ok() {
+        write!(f, "\n  ... {} more rows", table.len() - shown)?;
+    }
+    Ok(())
+});
+
+printed!([T: Element] Field<T>, |field, f| {
+    let (len, width) = (field.len(), field.width());
+    write!(f, "Field<{}>({len} rows x {width} bits on {}) ", T::NAME, field.device())?;
+    show(f, field.section(..len.min(MOST_ROWS)).to_vec(), |f, rows| list(f, len, rows))
+});
+
+printed!([T: Element] Array<T>, |array, f| {
+    write!(f, "Array<{}>({} on {}) ", T::NAME, array.len(), array.device())?;
+    show(f, array.0.read_vec::<T>(array.len().min(MOST_ROWS)), |f, x| list(f, array.len(), x))
+});
+
+printed!([T: Number] Scalar<T>, |scalar, f| show(f, scalar.get(), |f, x| Debug::fmt(&x, f)));
+printed!([T: Number] Scalar<Option<T>>, |scalar, f| show(f, scalar.get(), |f, x| x.fmt(f)));

@@ -1,0 +1,165 @@
+//! The types that scalars, arrays and fields hold.
+
+use std::fmt::Debug;
+
+use crate::isa::{Encoding, Format};
+use crate::value::Value;
+use crate::{Scalar, Word};
+
+pub(crate) mod sealed {
+    use super::{Encoding, Value};
+
+    /// How a type lies in bits.
+    pub trait Layout: Send + Sync + 'static {
+        const NAME: &'static str;
+        const ENCODING: Encoding;
+        /// The most columns that it takes.
+        const WIDTH: usize;
+    }
+
+    /// A type as the integer whose bits are stored, and which orders as the type does.
+    pub trait Key: Layout + Copy {
+        fn to_key(self) -> i128;
+        fn from_key(key: i128) -> Self;
+    }
+
+    /// A public type around one value.
+    pub trait Wrapper {
+        fn wrap(value: Value) -> Self;
+    }
+}
+
+use sealed::{Key, Layout};
+
+/// What a [`Scalar`] holds: `bool`, a float, or an integer of up to 128 bits.
+pub trait Number: Key + Debug + PartialOrd {}
+
+/// What an [`Array`](crate::Array) holds: a float, or an integer of up to 64 bits.
+pub trait Element: Number + bytemuck::Pod + Row<OnDevice = Scalar<Self>> {}
+
+/// What a row of a [`Field`](crate::Field) is: an [`Element`], or a [`Word`] of any length.
+pub trait Row: Layout {
+    /// One row on the device.
+    type OnDevice: sealed::Wrapper;
+}
+
+/// A [`Row`] with arithmetic: an integer, or a [`Word`] read as an unsigned one.
+pub trait Integer: Row {
+    /// The type of a widening sum or product: twice the bits, up to 64.
+    type Wide: Integer;
+    /// The type of a widening difference: as `Wide`, with a sign.
+    type Difference: Integer;
+    /// The type of an absolute value.
+    type Unsigned: Integer;
+    /// The type of a sum over all rows: `u128` or `i128`.
+    type Sum: Number;
+}
+
+pub(crate) fn format<T: Element>() -> Format {
+    Format { bytes: size_of::<T>(), encoding: T::ENCODING }
+}
+
+macro_rules! number {
+    ($type:ident, $encoding:ident, $width:expr, $to_key:expr, $from_key:expr) => {
+        impl Layout for $type {
+            const NAME: &'static str = stringify!($type);
+            const ENCODING: Encoding = Encoding::$encoding;
+            const WIDTH: usize = $width as usize;
+        }
+
+        impl Key for $type {
+            #[inline]
+            fn to_key(self) -> i128 {
+                $to_key(self)
+            }
+
+            #[inline]
+            fn from_key(key: i128) -> Self {
+                $from_key(key)
+            }
+        }
+
+        impl Number for $type {}
+    };
+}
+
+macro_rules! element {
+    ($type:ident) => {
+        impl Element for $type {}
+
+        impl Row for $type {
+            type OnDevice = Scalar<Self>;
+        }
+    };
+}
+
+macro_rules! integers {
+    ($encoding:ident, $sum:ident: $($type:ident -> $wide:ident, $difference:ident, $unsigned:ident;)*) => {
+        number!($sum, $encoding, 128, |x| x as i128, |key| key as $sum);
+        $(
+            number!($type, $encoding, $type::BITS, |x| x as i128, |key| key as $type);
+            element!($type);
+
+            impl Integer for $type {
+                type Wide = $wide;
+                type Difference = $difference;
+                type Unsigned = $unsigned;
+                type Sum = $sum;
+            }
+        )*
+    };
+}
+
+macro_rules! float {
+    ($type:ident, $bits:ident) => {
+        const _: () = {
+            /// Inverts the magnitude of a negative number; twice is the identity.
+            fn flip(bits: $bits) -> $bits {
+                if bits < 0 { bits ^ $bits::MAX } else { bits }
+            }
+
+            number!(
+                $type,
+                Float,
+                $bits::BITS,
+                |x: $type| i128::from(flip(x.to_bits().cast_signed())),
+                |key| $type::from_bits(flip(key as $bits).cast_unsigned())
+            );
+        };
+        element!($type);
+    };
+}
+
+number!(bool, Unsigned, 1, i128::from, |key| key != 0);
+integers! { Unsigned, u128:
+    u8 -> u16, i16, u8;
+    u16 -> u32, i32, u16;
+    u32 -> u64, i64, u32;
+    u64 -> u64, i64, u64;
+    usize -> usize, i64, usize;
+}
+integers! { Signed, i128:
+    i8 -> i16, i16, u8;
+    i16 -> i32, i32, u16;
+    i32 -> i64, i64, u32;
+    i64 -> i64, i64, u64;
+}
+float!(f32, i32);
+float!(f64, i64);
+
+impl Layout for Word {
+    const NAME: &'static str = "Word";
+    const ENCODING: Encoding = Encoding::Unsigned;
+    const WIDTH: usize = usize::MAX;
+}
+
+impl Row for Word {
+    type OnDevice = Self;
+}
+
+impl Integer for Word {
+    type Wide = Self;
+    type Difference = Self;
+    type Unsigned = Self;
+    type Sum = u128;
+}

@@ -1,0 +1,257 @@
+//! The untyped matrix of bits behind every public type, and the one place that issues instructions.
+
+mod input;
+mod moves;
+mod steps;
+mod storage;
+
+use std::ops::Range;
+use std::sync::Arc;
+
+pub use input::Input;
+pub(crate) use steps::Lanes;
+
+use crate::error::Site;
+use crate::isa::{Instruction, Op, Operand, Planes};
+use crate::{Device, Error, Result};
+use storage::{Buffer, ColumnView, Place};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Shape {
+    pub rows: usize,
+    pub columns: usize,
+}
+
+impl Shape {
+    /// One plane: a slice, a word or a scalar.
+    pub fn bits(rows: usize) -> Self {
+        Self { rows, columns: 1 }
+    }
+}
+
+/// A matrix of bits on a device, or the error that stands in its place.
+// Public only because sealed traits mention it.
+#[allow(missing_debug_implementations)]
+#[derive(Clone)]
+pub struct Value {
+    device: Device,
+    shape: Shape,
+    storage: Storage,
+}
+
+#[derive(Clone)]
+enum Storage {
+    Owned(Arc<Buffer>),
+    View(Arc<ColumnView>),
+    Failed(Error),
+}
+
+/// Keeps the planes of a view where they are while they are read.
+#[derive(Default)]
+pub(crate) struct Hold(Option<Arc<Buffer>>);
+
+impl Value {
+    #[inline]
+    pub(crate) fn device(&self) -> &Device {
+        &self.device
+    }
+
+    #[inline]
+    pub(crate) fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    #[inline]
+    pub(crate) fn rows(&self) -> usize {
+        self.shape.rows
+    }
+
+    #[inline]
+    pub(crate) fn columns(&self) -> usize {
+        self.shape.columns
+    }
+
+    #[inline]
+    pub(crate) fn check(&self) -> Result<()> {
+        match &self.storage {
+            Storage::Failed(error) => Err(error.clone()),
+            _ => Ok(()),
+        }
+    }
+
+    /// The result of an operation, or a value of the intended shape that carries its error.
+    #[inline]
+    pub(crate) fn or_failed(result: Result<Self>, device: &Device, shape: Shape) -> Self {
+        result.unwrap_or_else(|error| Self {
+            device: device.clone(),
+            shape,
+            storage: Storage::Failed(error),
+        })
+    }
+
+    /// Runs a public operation that makes a value from nothing.
+    #[track_caller]
+    #[inline]
+    pub(crate) fn create(
+        operation: &'static str,
+        device: &Device,
+        shape: Shape,
+        body: impl FnOnce() -> Result<Self>,
+    ) -> Self {
+        Self::or_failed(Site::of(operation).run(body), device, shape)
+    }
+
+    /// Runs a public operation that makes a value from this one.
+    #[track_caller]
+    #[inline]
+    pub(crate) fn derive(
+        &self,
+        operation: &'static str,
+        shape: Shape,
+        body: impl FnOnce() -> Result<Self>,
+    ) -> Self {
+        Self::create(operation, &self.device, shape, || self.check().and_then(|()| body()))
+    }
+
+    /// Runs a public operation that makes two values from this one.
+    #[track_caller]
+    #[inline]
+    pub(crate) fn derive_pair(
+        &self,
+        operation: &'static str,
+        shapes: [Shape; 2],
+        body: impl FnOnce() -> Result<[Self; 2]>,
+    ) -> [Self; 2] {
+        Site::of(operation).run(|| self.check().and_then(|()| body())).unwrap_or_else(|error| {
+            shapes.map(|shape| Self::or_failed(Err(error.clone()), &self.device, shape))
+        })
+    }
+
+    /// Runs a public operation that updates this value, which carries the error if it fails.
+    #[track_caller]
+    #[inline]
+    pub(crate) fn modify(
+        &mut self,
+        operation: &'static str,
+        body: impl FnOnce(&mut Self) -> Result<()>,
+    ) {
+        if let Err(error) = Site::of(operation).run(|| self.check().and_then(|()| body(self))) {
+            self.storage = Storage::Failed(error);
+        }
+    }
+
+    /// The planes, which stay valid and unchanged while `self` and `hold` live.
+    #[inline]
+    pub(crate) fn planes(&self, hold: &mut Hold) -> Result<Planes> {
+        match &self.storage {
+            Storage::Owned(buffer) => Ok(buffer.planes),
+            _ => {
+                let place = self.place()?;
+                hold.0 = Some(place.buffer);
+                Ok(place.planes)
+            }
+        }
+    }
+
+    /// The planes, which no other value shares.
+    #[inline]
+    pub(crate) fn planes_mut(&mut self) -> Result<Planes> {
+        if let Storage::Owned(buffer) = &mut self.storage {
+            Buffer::unshare(buffer)?;
+        } else {
+            *self = self.duplicate()?;
+        }
+        self.planes(&mut Hold::default())
+    }
+
+    fn is_view(&self) -> bool {
+        matches!(self.storage, Storage::View(_))
+    }
+
+    fn place(&self) -> Result<Place> {
+        match &self.storage {
+            Storage::Owned(buffer) => Ok(Place::whole(buffer)),
+            Storage::View(view) => Ok(view.place()),
+            Storage::Failed(error) => Err(error.clone()),
+        }
+    }
+
+    /// A copy in memory of its own.
+    pub(crate) fn duplicate(&self) -> Result<Self> {
+        let storage = Storage::Owned(self.place()?.copy()?);
+        Ok(Self { device: self.device.clone(), shape: self.shape, storage })
+    }
+
+    /// Columns that are in range, without a copy.
+    pub(crate) fn view(&self, columns: Range<usize>) -> Result<Self> {
+        assert!(columns.start <= columns.end && columns.end <= self.columns());
+        let storage = Storage::View(self.place()?.view(columns.start, columns.len()));
+        let shape = Shape { columns: columns.len(), ..self.shape };
+        Ok(Self { device: self.device.clone(), shape, storage })
+    }
+
+    /// A value that the caller must fill, padding included, before anything reads it.
+    #[inline]
+    pub(crate) fn uninitialised(device: &Device, shape: Shape) -> Result<Self> {
+        let storage = Storage::Owned(Buffer::uninitialised(device, shape)?);
+        Ok(Self { device: device.clone(), shape, storage })
+    }
+
+    /// Issues an instruction with one new output.
+    #[inline]
+    pub(crate) fn issue<const I: usize>(
+        device: &Device,
+        op: Op,
+        inputs: [Input<'_>; I],
+        shape: Shape,
+    ) -> Result<Self> {
+        let output = Self::uninitialised(device, shape)?;
+        run(device, op, inputs, &[output.planes(&mut Hold::default())?])?;
+        Ok(output)
+    }
+
+    /// Issues an instruction with two new outputs.
+    #[inline]
+    pub(crate) fn issue_pair<const I: usize>(
+        device: &Device,
+        op: Op,
+        inputs: [Input<'_>; I],
+        shapes: [Shape; 2],
+    ) -> Result<[Self; 2]> {
+        let pair =
+            [Self::uninitialised(device, shapes[0])?, Self::uninitialised(device, shapes[1])?];
+        let hold = &mut Hold::default();
+        run(device, op, inputs, &[pair[0].planes(hold)?, pair[1].planes(hold)?])?;
+        Ok(pair)
+    }
+
+    /// Issues an instruction whose output is some columns of this value.
+    #[inline]
+    pub(crate) fn issue_in_place<const I: usize>(
+        &mut self,
+        columns: Range<usize>,
+        op: Op,
+        inputs: [Input<'_>; I],
+    ) -> Result<()> {
+        assert!(columns.start <= columns.end && columns.end <= self.columns());
+        let target = self.planes_mut()?.band(columns.start, columns.len());
+        run(&self.device, op, inputs, &[target])
+    }
+}
+
+#[inline]
+fn run<const I: usize>(
+    device: &Device,
+    op: Op,
+    inputs: [Input<'_>; I],
+    outputs: &[Planes],
+) -> Result<()> {
+    let mut holds = [const { Hold(None) }; I];
+    let mut operands = [Operand::Number(0); I];
+    for i in 0..I {
+        operands[i] = inputs[i].operand(device, outputs[0], &mut holds[i])?;
+    }
+    // SAFETY: the inputs are on this device, and borrowed or held; the outputs are new or
+    // unshared; and the steps and moves that call this have checked the shapes for their `Op`.
+    unsafe { device.backend().run(Instruction { op, inputs: &operands, outputs }) }
+}
