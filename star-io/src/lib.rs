@@ -1,1 +1,32 @@
 //! File readers and table queries of star-machine.
+//!
+//! A [`CsvTable`] holds a file. A [`Query`] puts the columns that it uses into bit slices, and
+//! evaluates its condition and aggregates there, with the associative procedures.
+//!
+//! ```
+//! use star_core::Device;
+//! use star_io::{CsvTable, Query, ReadOptions};
+//!
+//! let csv = "item,price,stock\nrope,12.50,4\nlamp,0.10,\ntent,0.20,9\n";
+//! let table = CsvTable::from_reader("shop.csv", csv.as_bytes(), &ReadOptions::default())?;
+//! let query = Query::default().filter("price < 1 or stock is null")?.sum("price");
+//! let answer = query.run(&table, &Device::cpu())?;
+//! assert_eq!(answer.count(), 2);
+//! assert_eq!(answer.sum("price").unwrap().to_string(), "0.3");
+//! # Ok::<(), star_io::Error>(())
+//! ```
+
+mod budget;
+mod cell;
+mod error;
+mod options;
+mod query;
+mod table;
+mod text;
+
+pub use cell::{Date, Decimal};
+pub use error::{Error, ErrorKind, Result};
+pub use options::{DateOrder, DecimalMark, ReadOptions};
+pub use query::{Answer, CsvFormat, PreparedQuery, Query, Value};
+pub use table::CsvTable;
+pub use text::Encoding;

@@ -1,0 +1,59 @@
+//! Refusing a job before it allocates more memory than there is.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use crate::error::{Error, ErrorKind, Result};
+
+/// The host memory that one job may take, and how much of it is spoken for.
+#[derive(Debug)]
+pub(crate) struct Budget {
+    limit: usize,
+    set_by_user: bool,
+    claimed: AtomicUsize,
+}
+
+impl Budget {
+    /// The least of `memory_limit` and what the machine and its cgroup can give.
+    pub fn new(memory_limit: Option<usize>) -> Self {
+        let available = star_core::host_memory_available();
+        let limit = memory_limit.map_or(available, |limit| limit.min(available));
+        Self { limit, set_by_user: limit < available, claimed: AtomicUsize::new(0) }
+    }
+
+    /// A budget for one piece of work, whose claims end when it is dropped.
+    pub fn remainder(&self) -> Self {
+        Self { claimed: AtomicUsize::new(self.claimed.load(Ordering::Relaxed)), ..*self }
+    }
+
+    /// Sets `bytes` aside for `purpose`, or refuses with both figures.
+    pub fn claim(&self, bytes: usize, purpose: &str) -> Result<()> {
+        let needed = self.claimed.fetch_add(bytes, Ordering::Relaxed).saturating_add(bytes);
+        if needed <= self.limit {
+            return Ok(());
+        }
+        let source = if self.set_by_user { "--memory-limit allows" } else { "the machine has" };
+        let (needed, limit) = (size(needed), size(self.limit));
+        let cause = format!("{purpose} needs at least {needed} of memory, and {source} {limit}");
+        Err(Error::new(ErrorKind::Limit, cause))
+    }
+
+    /// Returns what an earlier claim set aside.
+    pub fn release(&self, bytes: usize) {
+        self.claimed.fetch_sub(bytes, Ordering::Relaxed);
+    }
+}
+
+/// The error for an allocation that the system refused, as it does under `ulimit -v`.
+pub(crate) fn refused(bytes: usize, purpose: &str) -> Error {
+    let cause = format!("{purpose} needs {} of memory, which the system refused", size(bytes));
+    Error::new(ErrorKind::Limit, cause)
+}
+
+/// A count of bytes as people read it.
+pub(crate) fn size(bytes: usize) -> String {
+    let units = ["bytes", "KiB", "MiB", "GiB", "TiB"];
+    match (bytes.max(1).ilog2() as usize / 10).min(units.len() - 1) {
+        0 => format!("{bytes} bytes"),
+        power => format!("{:.1} {}", bytes as f64 / 1024f64.powi(power as i32), units[power]),
+    }
+}

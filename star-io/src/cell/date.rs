@@ -1,0 +1,135 @@
+//! Calendar dates as files spell them.
+
+use std::fmt;
+
+use crate::options::DateOrder;
+
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
+
+/// A day of the Gregorian calendar. It prints as `2024-12-31`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Date {
+    year: u16,
+    month: u8,
+    day: u8,
+}
+
+impl Date {
+    /// The year, from 0 to 9999.
+    pub fn year(self) -> u16 {
+        self.year
+    }
+
+    /// The month, from 1.
+    pub fn month(self) -> u8 {
+        self.month
+    }
+
+    /// The day of the month, from 1.
+    pub fn day(self) -> u8 {
+        self.day
+    }
+
+    /// Reads a date with a four-digit year. Without an `order`, `01/02/2024` is refused.
+    pub(crate) fn parse(text: &str, order: Option<DateOrder>) -> Option<Self> {
+        if let [_, _, _, _, b'-', _, _, b'-', _, _] = text.as_bytes()
+            && let Some(year) = number(&text[..4], 4)
+        {
+            return Self::new(year, number(&text[5..7], 2)?, number(&text[8..], 2)?);
+        }
+        // Spreadsheets and data frames write a date as its midnight.
+        let midnights = [" 00:00:00", "T00:00:00", " 00:00", " 0:00"];
+        let text = midnights.iter().find_map(|time| text.strip_suffix(time)).unwrap_or(text);
+        if !text.ends_with(|c: char| c.is_ascii_digit()) {
+            return None;
+        }
+        let mut parts = text.split(['-', '/', '.', ' ']).map(|part| part.trim_end_matches(','));
+        let (first, second, last) = (parts.next()?, parts.next()?, parts.next()?);
+        let (year, month, day) = match order {
+            _ if parts.next().is_some() => return None,
+            _ if month_named(first).is_some() => (last, first, second),
+            _ if first.len() == 4 => (first, second, last),
+            _ if month_named(second).is_some() => (last, second, first),
+            Some(DateOrder::DayFirst) => (last, second, first),
+            Some(DateOrder::MonthFirst) => (last, first, second),
+            None => return None,
+        };
+        let year = number(year, 4).filter(|_| year.len() == 4)?;
+        Self::new(year, number(month, 2).or_else(|| month_named(month))?, number(day, 2)?)
+    }
+
+    fn new(year: u16, month: u16, day: u16) -> Option<Self> {
+        let leap =
+            year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
+        let days = match month {
+            2 => 28 + u16::from(leap),
+            4 | 6 | 9 | 11 => 30,
+            1..=12 => 31,
+            _ => return None,
+        };
+        (1..=days).contains(&day).then_some(Self { year, month: month as u8, day: day as u8 })
+    }
+
+    /// An integer below 2^23 that orders as the dates do.
+    pub(crate) fn key(self) -> i64 {
+        i64::from(self.year) << 9 | i64::from(self.month) << 5 | i64::from(self.day)
+    }
+
+    pub(crate) fn from_key(key: i64) -> Self {
+        Self { year: (key >> 9) as u16, month: (key >> 5 & 15) as u8, day: (key & 31) as u8 }
+    }
+}
+
+impl fmt::Display for Date {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{:04}-{:02}-{:02}", self.year, self.month, self.day)
+    }
+}
+
+fn number(text: &str, max_digits: usize) -> Option<u16> {
+    let valid = (1..=max_digits).contains(&text.len()) && text.bytes().all(|b| b.is_ascii_digit());
+    valid.then(|| text.bytes().fold(0, |value, digit| 10 * value + u16::from(digit - b'0')))
+}
+
+fn month_named(text: &str) -> Option<u16> {
+    let names =
+        |month: &&str| text.eq_ignore_ascii_case(month) || text.eq_ignore_ascii_case(&month[..3]);
+    MONTHS.iter().position(names).map(|index| index as u16 + 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn spellings_of_one_day_agree() {
+        let plain = "2024-02-29|2024/2/29|29-Feb-2024|February 29, 2024|2024-02-29 00:00:00";
+        let ordered = [("29.02.2024", DateOrder::DayFirst), ("2/29/2024", DateOrder::MonthFirst)];
+        let ordered = ordered.map(|(text, order)| (text, Some(order)));
+        for (text, order) in plain.split('|').map(|text| (text, None)).chain(ordered) {
+            let date = Date::parse(text, order).unwrap();
+            assert_eq!(Date::from_key(date.key()).to_string(), "2024-02-29", "{text}");
+        }
+    }
+
+    #[test]
+    fn impossible_and_unclear_dates_are_refused() {
+        for text in "2023-02-29|1900-02-29|2024-13-01|01/02/2024|1/2/24|2024-01-01 09:30".split('|')
+        {
+            assert_eq!(Date::parse(text, None), None, "{text}");
+        }
+    }
+}

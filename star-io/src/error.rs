@@ -1,0 +1,105 @@
+//! What can go wrong in reading a file or querying it.
+
+use std::fmt;
+
+/// The result of reading or querying.
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// The broad cause of an [`Error`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// The file could not be opened or read.
+    Io,
+    /// The file's content is wrong, or ambiguous.
+    Content,
+    /// A condition or an option is malformed, whatever the file holds.
+    Syntax,
+    /// The query does not fit the table: an unknown column, or one of another type.
+    Query,
+    /// A limit on size or memory was passed.
+    Limit,
+    /// The device failed; [`source`](std::error::Error::source) has its error.
+    Device,
+}
+
+/// A failure that prints with its file, its line, its cause and what settles it.
+#[derive(Clone, Debug)]
+pub struct Error(Box<Details>);
+
+#[derive(Clone, Debug)]
+struct Details {
+    kind: ErrorKind,
+    cause: String,
+    file: Option<String>,
+    line: Option<usize>,
+    device: Option<star_core::Error>,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, cause: impl Into<String>) -> Self {
+        Self(Box::new(Details { kind, cause: cause.into(), file: None, line: None, device: None }))
+    }
+
+    pub(crate) fn in_file(mut self, file: &str) -> Self {
+        self.0.file = Some(file.to_owned());
+        self
+    }
+
+    pub(crate) fn at_line(mut self, line: usize) -> Self {
+        self.0.line = Some(line);
+        self
+    }
+
+    /// The broad cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.0.kind
+    }
+
+    /// The line of the file at fault, counted from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.0.line
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (&self.0.file, self.0.line) {
+            (Some(file), Some(line)) => write!(f, "{file}, line {line}: ")?,
+            (Some(file), None) => write!(f, "{file}: ")?,
+            (None, _) => {}
+        }
+        f.write_str(&self.0.cause)
+    }
+}
+
+impl std::error::Error for Error {
+    fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
+        self.0.device.as_ref().map(|error| error as _)
+    }
+}
+
+impl From<star_core::Error> for Error {
+    fn from(error: star_core::Error) -> Self {
+        let mut wrapped = Self::new(ErrorKind::Device, error.to_string());
+        wrapped.0.device = Some(error);
+        wrapped
+    }
+}
+
+/// A user's text with its control characters spelled out, so that it cannot drive a terminal.
+pub(crate) fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        if c.is_control() { shown.extend(c.escape_default()) } else { shown.push(c) }
+    }
+    shown
+}
+
+/// A user's text as a message quotes it: printable, and short.
+pub(crate) fn quoted(text: &str) -> String {
+    match text.char_indices().nth(60) {
+        Some((end, _)) => format!("'{}...'", printable(&text[..end])),
+        None => format!("'{}'", printable(text)),
+    }
+}

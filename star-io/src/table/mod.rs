@@ -1,0 +1,153 @@
+//! CSV and TSV tables: their layout, their rows, and the types of their columns.
+
+mod header;
+mod layout;
+mod profile;
+mod records;
+mod rows;
+mod sample;
+mod survey;
+
+use std::fmt;
+use std::io::Read;
+use std::path::Path;
+
+pub(crate) use profile::{ColumnType, Digits, Profile};
+pub(crate) use records::Cell;
+pub(crate) use rows::Chunk;
+pub(crate) use survey::Survey;
+
+use self::layout::{Layout, positional_name};
+use crate::error::{Error, ErrorKind, Result, printable, quoted};
+use crate::options::{DateOrder, ReadOptions};
+use crate::text::Text;
+
+/// A CSV or TSV file in host memory, ready for a [`Query`](crate::Query).
+///
+/// Opening finds the layout from the first rows. The other rows are checked by each query, in
+/// the same pass that types the columns it uses.
+pub struct CsvTable {
+    pub(crate) text: Text,
+    layout: Layout,
+    options: ReadOptions,
+    text_columns: Vec<usize>,
+}
+
+impl CsvTable {
+    /// Reads the file at `path`, or standard input for `-`. Either may be gzipped.
+    pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
+        Self::new(Text::open(path.as_ref(), options)?, options)
+    }
+
+    /// Reads all of `reader`, which messages will call `name`.
+    pub fn from_reader(name: &str, reader: impl Read, options: &ReadOptions) -> Result<Self> {
+        Self::new(Text::read(name, reader, 0, options)?, options)
+    }
+
+    fn new(mut text: Text, options: &ReadOptions) -> Result<Self> {
+        let mut notes = Vec::new();
+        let layout = Layout::detect(&text, options, &mut notes)?;
+        text.notes.append(&mut notes);
+        let mut table = Self { text, layout, options: options.clone(), text_columns: Vec::new() };
+        table.text_columns =
+            options.text_columns.iter().map(|name| table.find(name)).collect::<Result<_>>()?;
+        Ok(table)
+    }
+
+    /// The names of the columns. One without a name is `column1`, `column2` and so on.
+    pub fn columns(&self) -> &[String] {
+        &self.layout.names
+    }
+
+    pub(crate) fn has_header(&self) -> bool {
+        self.layout.has_header
+    }
+
+    pub(crate) fn date_order(&self) -> Option<DateOrder> {
+        self.options.date_order
+    }
+
+    pub(crate) fn is_null(&self, cell: Cell<'_>) -> bool {
+        is_null(cell.bare(), &self.options)
+    }
+
+    /// The column called `name`: exactly, else in another letter case, else with other separators
+    /// between its words, else by its position.
+    pub(crate) fn find(&self, name: &str) -> Result<usize> {
+        let spellings: [fn(&str) -> String; 3] = [str::to_owned, str::to_lowercase, |name| {
+            name.to_lowercase().replace(['_', '-', '\u{a0}'], " ")
+        }];
+        let names = self.columns();
+        let given = crate::cell::normalized(name.trim().into());
+        for spell in spellings {
+            let wanted = spell(&given);
+            let mut found = (0..names.len()).filter(|&column| spell(&names[column]) == wanted);
+            match (found.next(), found.next()) {
+                (Some(column), None) => return Ok(column),
+                (Some(one), Some(other)) => {
+                    let (one, other) = (positional_name(one), positional_name(other));
+                    let cause = format!(
+                        "several columns are called {}; write {one} or {other}",
+                        quoted(name)
+                    );
+                    return Err(self.misfit(cause));
+                }
+                (None, _) => {}
+            }
+        }
+        let by_position =
+            (0..names.len()).find(|&column| given.eq_ignore_ascii_case(&positional_name(column)));
+        by_position.ok_or_else(|| self.no_such_column(name))
+    }
+
+    fn no_such_column(&self, name: &str) -> Error {
+        const MOST_LISTED: usize = 40;
+        let names = self.columns();
+        let listed: Vec<_> = names.iter().take(MOST_LISTED).map(|name| quoted(name)).collect();
+        let more = if names.len() > MOST_LISTED { ", ..." } else { "" };
+        let hint = match names.len() {
+            _ if !self.has_header() => " (if the first row names them, pass --header yes)",
+            1 => " (if there should be more, pass --delimiter)",
+            _ => "",
+        };
+        self.misfit(format!(
+            "there is no column {}; the columns are {}{more}{hint}",
+            quoted(name),
+            listed.join(", ")
+        ))
+    }
+
+    /// The error for a query that does not fit this table.
+    pub(crate) fn misfit(&self, cause: String) -> Error {
+        Error::new(ErrorKind::Query, cause).in_file(&self.text.name)
+    }
+
+    /// The names of the columns with repeats replaced by positions, to serve as JSON keys.
+    pub(crate) fn distinct_names(&self) -> Vec<String> {
+        let mut taken = std::collections::HashSet::new();
+        let distinct = self.columns().iter().enumerate().map(|(column, name)| {
+            let mut name =
+                if taken.contains(name) { positional_name(column) } else { name.clone() };
+            while !taken.insert(name.clone()) {
+                name.push('_');
+            }
+            name
+        });
+        distinct.collect()
+    }
+}
+
+impl fmt::Debug for CsvTable {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut about = f.debug_struct("CsvTable");
+        about.field("name", &printable(&self.text.name)).field("columns", &self.columns());
+        about.finish_non_exhaustive()
+    }
+}
+
+fn is_null(cell: &str, options: &ReadOptions) -> bool {
+    match &options.nulls {
+        Some(nulls) => cell.is_empty() || nulls.iter().any(|null| null == cell),
+        None => matches!(cell, "" | "NA" | "NULL"),
+    }
+}

@@ -1,0 +1,95 @@
+//! The first pass over a table: it checks and counts the rows, and profiles chosen columns.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::records::Fault;
+use super::{Chunk, CsvTable, Profile};
+use crate::error::Result;
+use crate::text::next_line;
+
+/// Small enough to balance threads and stay in cache, large enough to repay a task.
+const CHUNK_BYTES: usize = 1 << 20;
+
+/// What the first pass found.
+pub(crate) struct Survey {
+    pub rows: usize,
+    pub chunks: Vec<Chunk>,
+    /// One for each column asked for, in that order.
+    pub profiles: Vec<Profile>,
+    /// All that was assumed or skipped in reading the file.
+    pub notes: Vec<String>,
+}
+
+struct Part {
+    end: usize,
+    rows: usize,
+    profiles: Vec<Profile>,
+    first_comment: Option<usize>,
+}
+
+impl CsvTable {
+    /// Checks every row, and profiles `columns`.
+    ///
+    /// Threads start at line starts, guessing that these are not inside a quoted cell. A guess is
+    /// right if the part before ends there; a part that began wrongly is read again.
+    pub(crate) fn survey(&self, columns: &[usize]) -> Result<Survey> {
+        let guesses = self.line_aligned_ranges();
+        let parts: Vec<_> =
+            guesses.par_iter().map(|bytes| self.survey_part(bytes.clone(), columns)).collect();
+
+        let profiles = vec![Profile::default(); columns.len()];
+        let mut survey =
+            Survey { rows: 0, chunks: Vec::new(), profiles, notes: self.text.notes.clone() };
+        let (mut start, mut first_comment) = (self.layout.body.start, None);
+        for (guess, part) in guesses.into_iter().zip(parts) {
+            let part = if guess.start == start {
+                part
+            } else {
+                self.survey_part(start..guess.end, columns)
+            };
+            let part = part.map_err(|fault| self.explain(fault))?;
+            let rows = survey.rows..survey.rows + part.rows;
+            survey.rows = rows.end;
+            survey.chunks.push(Chunk { bytes: start..part.end, rows });
+            survey.profiles.iter_mut().zip(part.profiles).for_each(|(all, part)| all.append(part));
+            first_comment = first_comment.or(part.first_comment);
+            start = part.end;
+        }
+        if let Some(offset) = first_comment {
+            let line = self.text.line_of(offset);
+            survey
+                .notes
+                .push(format!("comment lines among the rows were skipped, from line {line} on"));
+        }
+        Ok(survey)
+    }
+
+    fn line_aligned_ranges(&self) -> Vec<Range<usize>> {
+        let Range { mut start, end } = self.layout.body;
+        let text = &self.text.content.as_bytes()[..end];
+        let mut ranges = Vec::new();
+        while start < end {
+            let next = next_line(text, end.min(start + CHUNK_BYTES));
+            ranges.push(start..next);
+            start = next;
+        }
+        ranges
+    }
+
+    fn survey_part(&self, bytes: Range<usize>, columns: &[usize]) -> Result<Part, Fault> {
+        let mut profiles = vec![Profile::default(); columns.len()];
+        let mut cursor = self.rows(bytes);
+        let mut rows = 0;
+        while let Some((offset, cells)) = cursor.try_next()? {
+            rows += 1;
+            for (profile, &column) in profiles.iter_mut().zip(columns) {
+                if !self.is_null(cells[column]) {
+                    profile.add(cells[column].bare(), offset);
+                }
+            }
+        }
+        Ok(Part { end: cursor.offset(), rows, profiles, first_comment: cursor.first_comment })
+    }
+}

@@ -1,0 +1,85 @@
+//! Any text file as one UTF-8 string: gzipped or plain, in any encoding, from a path or a stream.
+//!
+//! Line ends stay as written, so a reader of this text takes LF, CRLF and a bare CR alike.
+
+mod decode;
+mod source;
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+pub use decode::Encoding;
+
+use crate::budget::Budget;
+use crate::error::{Error, ErrorKind, Result};
+use crate::options::ReadOptions;
+
+/// The longest line, and the longest record that spans lines.
+pub(crate) const MAX_LINE_BYTES: usize = 16 << 20;
+
+/// A text file in memory.
+pub(crate) struct Text {
+    /// The file's name in messages.
+    pub name: String,
+    pub content: String,
+    /// What was assumed in reading it, for the user to see.
+    pub notes: Vec<String>,
+    /// The job's memory, with the content already claimed.
+    pub budget: Budget,
+}
+
+impl Text {
+    /// Reads the file at `path`, or standard input for `-`.
+    pub fn open(path: &Path, options: &ReadOptions) -> Result<Self> {
+        if path == Path::new("-") {
+            return Self::read("standard input", io::stdin().lock(), 0, options);
+        }
+        let name = path.display().to_string();
+        let file = File::open(path).map_err(|error| {
+            Error::new(ErrorKind::Io, format!("cannot open it: {error}")).in_file(&name)
+        })?;
+        let length = file.metadata().ok().filter(|about| about.is_file()).map_or(0, |a| a.len());
+        Self::read(&name, file, usize::try_from(length).unwrap_or(usize::MAX), options)
+    }
+
+    /// Reads a stream of about `length` bytes, or of unknown length for 0.
+    pub fn read(
+        name: &str,
+        stream: impl Read,
+        length: usize,
+        options: &ReadOptions,
+    ) -> Result<Self> {
+        let budget = Budget::new(options.memory_limit);
+        let mut notes = Vec::new();
+        let content = source::read(stream, length, &budget)
+            .and_then(|bytes| decode::to_utf8(bytes, options.encoding, &budget, &mut notes))
+            .map_err(|error| error.in_file(name))?;
+        Ok(Self { name: name.to_owned(), content, notes, budget })
+    }
+
+    /// The line, from 1, that holds the byte at `offset`.
+    pub fn line_of(&self, offset: usize) -> usize {
+        line_after(&self.content.as_bytes()[..offset])
+    }
+
+    /// An error about the line that holds the byte at `offset`.
+    pub fn error_at(&self, offset: usize, kind: ErrorKind, cause: impl Into<String>) -> Error {
+        Error::new(kind, cause).in_file(&self.name).at_line(self.line_of(offset))
+    }
+}
+
+/// The number of the line that continues after `before`.
+fn line_after(before: &[u8]) -> usize {
+    let ends = memchr::memchr2_iter(b'\n', b'\r', before);
+    1 + ends.filter(|&at| !before[at..].starts_with(b"\r\n")).count()
+}
+
+/// Where the line after the one that holds `offset` starts, or the end of `text`.
+pub(crate) fn next_line(text: &[u8], offset: usize) -> usize {
+    match memchr::memchr2(b'\n', b'\r', &text[offset..]).map(|length| offset + length) {
+        Some(end) if text[end..].starts_with(b"\r\n") => end + 2,
+        Some(end) => end + 1,
+        None => text.len(),
+    }
+}

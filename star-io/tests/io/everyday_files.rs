@@ -1,0 +1,156 @@
+//! One table, saved in the ways that people and spreadsheets save it.
+
+use star_io::{DateOrder, DecimalMark};
+
+use super::*;
+
+const CLEAN: &str = "\
+town,rain,day
+Besançon,1234.5,2024-01-31
+Cork,-0.25,2024-02-01
+Besançon,12,2024-03-02
+Oslo,,2023-12-25
+";
+
+fn summary(bytes: impl AsRef<[u8]>, options: &ReadOptions) -> Result<String> {
+    let query = Query::default().filter("town <> 'Besançon' or rain > 100")?.sum("rain").max("day");
+    Ok(csv_with(bytes, options, &query)?.lines().nth(1).unwrap().to_owned())
+}
+
+const RIGHT: &str = "4,3,1234.25,2024-02-01";
+
+fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    text.encode_utf16().flat_map(bytes).collect()
+}
+
+#[test]
+fn every_encoding_gives_the_same_answer() {
+    let marked = format!("\u{feff}{CLEAN}");
+    let (head, tail) = CLEAN.as_bytes().split_at(20);
+    let files = [
+        marked.clone().into_bytes(),
+        utf16(&marked, u16::to_le_bytes),
+        utf16(&marked, u16::to_be_bytes),
+        utf16(CLEAN, u16::to_le_bytes),
+        CLEAN.chars().map(|c| c as u8).collect(),
+        gzip(&utf16(&marked, u16::to_le_bytes)),
+        [gzip(head), gzip(tail)].concat(),
+    ];
+    for (index, file) in files.iter().enumerate() {
+        assert_eq!(summary(file, &ReadOptions::default()).unwrap(), RIGHT, "file {index}");
+    }
+}
+
+#[test]
+fn every_layout_gives_the_same_answer() {
+    let semicolons = CLEAN.replace(',', ";");
+    let files = [
+        CLEAN.to_owned(),
+        CLEAN.trim_end().to_owned(),
+        CLEAN.replace('\n', "\r\n"),
+        CLEAN.replace('\n', "\r"),
+        CLEAN.replace('\n', "\n\n  \n"),
+        CLEAN.replace('\n', ",\n"),
+        CLEAN.replace(',', " , ").replace("Cork", " \"Cork, IE\""),
+        CLEAN.replace(',', "\t"),
+        CLEAN.replace(',', "|"),
+        CLEAN.replace("town,rain,day", "TOWN, Rain ,Day"),
+        CLEAN.replace("town", "# town"),
+        CLEAN.replace("Oslo", "# checked\nOslo"),
+        CLEAN.replacen('ç', "c\u{327}", 1),
+        CLEAN.replace("1234.5", "\"1,234.50\"").replace("-0.25", "-.25").replace(",12,", ",1.2e1,"),
+        CLEAN.replace("2024-01-31", "01/31/2024").replace("2024-02-01", "02/01/2024"),
+        CLEAN.replace("2024-02-01", "01.02.2024"),
+        semicolons.replace('.', ","),
+        semicolons.replace("1234.5", "1.234,5").replace("0.25", "0,25"),
+        format!("sep=;\n{semicolons}"),
+        format!("Rainfall\n\n{CLEAN}"),
+        format!("Rainfall,,\n,,\n{CLEAN},,\n,,\n"),
+        format!("Rainfall, by town\nSource,made up\n{CLEAN}"),
+        format!("# one, two, three\n# \"four\n{CLEAN}\x1a"),
+    ];
+    for file in files {
+        let answer = summary(&file, &ReadOptions::default());
+        assert_eq!(answer.as_deref().map_err(ToString::to_string), Ok(RIGHT), "{file}");
+    }
+}
+
+#[test]
+fn what_is_unclear_names_the_flag_that_settles_it() {
+    let settled = |file: String, words: &[&str], set: fn(&mut ReadOptions)| {
+        assert_refused(summary(&file, &ReadOptions::default()), words);
+        assert_eq!(summary(&file, &options(set)).unwrap(), RIGHT, "{file}");
+    };
+    settled(CLEAN.replace("2024-02-01", "01/02/2024"), &["line 3", "--date-order"], |o| {
+        o.date_order = Some(DateOrder::DayFirst);
+    });
+    settled(CLEAN.replace(",,", ",n/a,"), &["line 5", "'n/a'", "--null"], |o| {
+        o.nulls = Some(vec!["n/a".into()])
+    });
+    settled(CLEAN.replace("2023-12-25", "?"), &["line 5", "'?'", "--null"], |o| {
+        o.nulls = Some(vec!["?".into()])
+    });
+    settled(format!("{CLEAN}Total,1246.25,\n"), &["line 6", "--skip-footer"], |o| {
+        o.skip_footer = Some(1)
+    });
+    settled(CLEAN.replace("Cork", "\"Rebel\" Cork"), &["line 3", "--no-quotes"], |o| {
+        o.no_quotes = true
+    });
+    settled(CLEAN.replace(',', ":"), &["--delimiter"], |o| o.delimiter = Some(':'));
+    settled(format!("a,b,c\n1,2,3\n{CLEAN}"), &["no column"], |o| o.skip = Some(2));
+}
+
+#[test]
+fn three_digits_after_a_mark_need_evidence() {
+    let sum =
+        |file: &str, options: &ReadOptions| csv_with(file, options, &Query::default().sum("x"));
+    let detect = ReadOptions::default();
+    assert!(sum("x,y\n1.234,a\n", &detect).unwrap().ends_with(",1.234\n"));
+    assert!(sum("x;y\n1.234;0,5\n", &detect).unwrap().ends_with(",1234\n"));
+    assert!(sum("x\n1,5\n2,25\n", &detect).unwrap().ends_with(",3.75\n"));
+    assert_refused(sum("x;y\n1,234;a\n", &detect), &["line 2", "--decimal"]);
+    let comma = options(|o| o.decimal = Some(DecimalMark::Comma));
+    assert!(sum("x;y\n1,234;a\n", &comma).unwrap().ends_with(",1.234\n"));
+}
+
+#[test]
+fn amounts_with_units_are_not_ordered_as_text_unasked() {
+    let (file, query) = ("w\n9 kg\n10 kg\n", Query::default().max("w"));
+    assert_refused(csv(file, &query), &["'9 kg'", "--text"]);
+    let as_text = options(|o| o.text_columns = vec!["w".into()]);
+    assert!(csv_with(file, &as_text, &query).unwrap().ends_with(",9 kg\n"));
+}
+
+#[test]
+fn headers_are_told_from_data() {
+    let cases: &[(&str, &[&str], usize, usize)] = &[
+        ("1,2\n3,4\n", &["column1", "column2"], 2, 1),
+        ("Ann,1990\nBob,1985\n", &["column1", "column2"], 2, 1),
+        ("land,2023\nPeru,7\n", &["land", "2023"], 1, 1),
+        (",x\n0,5\n", &["column1", "x"], 1, 0),
+        ("#,name\n1,Ann\n", &["#", "name"], 1, 0),
+        ("a,b\n1,2\n,\n3,4\n", &["a", "b"], 3, 0),
+        ("Title,\nname,town\nAnn,Cork\n", &["name", "town"], 1, 1),
+        ("Title\n\nx\n1\n2\n", &["x"], 2, 1),
+        ("name\nAnn\n\"\"\nBob\n", &["name"], 3, 0),
+    ];
+    for &(file, columns, rows, notes) in cases {
+        let table = table_with(file, &ReadOptions::default()).unwrap();
+        let answer = Query::default().run(&table, &Device::cpu()).unwrap();
+        assert_eq!(table.columns(), columns, "{file}");
+        assert_eq!((answer.rows(), answer.notes().len()), (rows, notes), "{file}");
+    }
+}
+
+#[test]
+fn quoted_line_breaks_survive_the_split_between_threads() {
+    // Most lines of this file are inside quotes and look like rows, so threads start wrongly.
+    let note = format!("\"{}\"", "7,looks like a row\n".repeat(3000));
+    let rows: String = (0..60).map(|id| format!("{id},{note}\n")).collect();
+    let file = format!("id,note\n{rows}");
+    assert_eq!(matches(&file, "id in (7, 59) and note like '7,%'").unwrap(), [7, 59]);
+    assert_eq!(
+        csv(&file, &Query::default().top(2, "id")).unwrap(),
+        format!("id,note\n59,{note}\n58,{note}\n")
+    );
+}
