@@ -1,1 +1,53 @@
 //! Associative computing on bit slices, on CPU and CUDA.
+//!
+//! Numbers lie in vertical bit slices, as in the STAR machine: each step works on one bit of every
+//! row at once, and a search stops as soon as every row is decided. The same program runs on any
+//! [`Device`].
+//!
+//! ```
+//! use star_machine::prelude::*;
+//!
+//! let device = star_machine::open("auto")?;
+//! let price = Field::from_values(&device, &[700_u32, 450, 120, 300])?;
+//! let stock = Field::from_values(&device, &[5_u32, 2, 0, 9])?;
+//!
+//! let offers = price.lt(500) & stock.gt(0);
+//! let cheapest = price.min_rows(&offers).first();
+//! assert_eq!(cheapest.get()?, Some(3));
+//! # Ok::<(), star_machine::Error>(())
+//! ```
+//!
+//! | Type | What it is |
+//! |---|---|
+//! | [`Slice`] | One bit for each row; also the mask of every other type |
+//! | [`Word`] | The bits of one row, of any length |
+//! | [`Field`] | Numbers in bit columns, with the procedure library |
+//! | [`Table`] | A field of any width whose rows are words |
+//! | [`Scalar`] | A count, index or flag that stays on the device |
+//! | [`Array`] | Ordinary dense storage on a device |
+//!
+//! Operations return values, not `Result`s. One that fails gives a value that carries its
+//! [`Error`], and the next read returns it. A search of this documentation for a name from the
+//! papers, such as `MATCH` or `TMERGE`, finds its Rust name.
+//!
+//! # Features
+//!
+//! - `cuda` (default): the GPU back end. It needs no toolkit to build, and no GPU to start.
+//! - `io`: CSV tables and queries on them.
+
+mod devices;
+
+pub use devices::{Inventory, devices, open, open_with};
+pub use star_core::{
+    Array, Comparison, CudaSpan, Device, DeviceInfo, DeviceKind, Element, Error, ErrorKind, Field,
+    HostBuffer, Index, Integer, Number, Operand, Options, Result, Row, Rows, Scalar, Simd, Slice,
+    Stats, Table, View, ViewMut, Word, host_memory_available,
+};
+#[cfg(feature = "io")]
+#[doc(inline)]
+pub use star_io as io;
+
+/// The types that nearly every program uses.
+pub mod prelude {
+    pub use crate::{Array, Comparison, Device, Field, Scalar, Slice, Table, Word};
+}

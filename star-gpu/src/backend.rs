@@ -1,0 +1,109 @@
+//! A GPU as a [`Backend`].
+
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use star_core::backend::{Backend, Block};
+use star_core::isa::Instruction;
+use star_core::{CudaSpan, DeviceInfo, Result};
+
+use crate::kernels::{self, Arguments, Kernel, Launch, SCRATCH_BYTES};
+use crate::runtime::{Card, Compiler, Context, Event, KernelCache, Transfers};
+
+#[derive(Debug)]
+pub(crate) struct Cuda {
+    info: DeviceInfo,
+    context: Arc<Context>,
+    kernels: KernelCache<Kernel>,
+    transfers: Transfers,
+    /// Where the blocks of a reduction meet. Kernels run one at a time, so they can all share it.
+    scratch: Block,
+    /// Held across launches of which one leaves its result in the scratch for the next.
+    sequence: Mutex<()>,
+    multiprocessors: usize,
+}
+
+impl Cuda {
+    pub fn open(card: &Card) -> Result<Self> {
+        let compiler = Compiler::for_card(card)?;
+        let context = Context::open(card)?;
+        let transfers = Transfers::new(&context);
+        let scratch = context.allocate(SCRATCH_BYTES)?;
+        // SAFETY: the scratch is new, and that large.
+        unsafe { transfers.upload(&vec![0; SCRATCH_BYTES], scratch.address)? };
+        Ok(Self {
+            info: card.info(),
+            kernels: KernelCache::new(&context, compiler),
+            context,
+            transfers,
+            scratch,
+            sequence: Mutex::default(),
+            multiprocessors: card.multiprocessors,
+        })
+    }
+
+    /// # Safety
+    /// That of [`Backend::run`], for the instruction from which both arguments were made.
+    unsafe fn launch(&self, launch: Launch, arguments: &Arguments) -> Result<()> {
+        let function = self.kernels.get(launch.kernel, kernels::BLOCK_THREADS, Kernel::source)?;
+        let blocks = launch.blocks(function.resident_blocks * self.multiprocessors);
+        // SAFETY: every kernel takes `Arguments`, and the caller vouches for those.
+        unsafe { function.launch(blocks, kernels::BLOCK_THREADS, arguments) }
+    }
+}
+
+// SAFETY: the driver's allocations are as large as requested, each kernel writes the outputs of
+// its instruction only, and one stream keeps them in order.
+unsafe impl Backend for Cuda {
+    fn info(&self) -> &DeviceInfo {
+        &self.info
+    }
+
+    fn allocate(&self, bytes: usize) -> Result<Block> {
+        self.context.allocate(bytes)
+    }
+
+    fn allocate_host(&self, bytes: usize) -> Result<Block> {
+        self.context.allocate_pinned(bytes)
+    }
+
+    unsafe fn upload(&self, source: &[u8], address: usize) -> Result<()> {
+        // SAFETY: passed on from the caller.
+        unsafe { self.transfers.upload(source, address) }
+    }
+
+    unsafe fn download(&self, address: usize, target: &mut [u8]) -> Result<()> {
+        // SAFETY: passed on from the caller.
+        unsafe { self.transfers.download(address, target) }
+    }
+
+    unsafe fn run(&self, instruction: Instruction<'_>) -> Result<()> {
+        let plan = kernels::plan(instruction, self.multiprocessors)?;
+        let arguments = Arguments::new(instruction, plan.steps, self.scratch.address);
+        let _sequence =
+            plan.prelude.map(|_| self.sequence.lock().unwrap_or_else(PoisonError::into_inner));
+        let mut launches = plan.prelude.into_iter().chain([plan.main]);
+        // SAFETY: passed on from the caller.
+        launches.try_for_each(|launch| unsafe { self.launch(launch, &arguments) })
+    }
+
+    fn synchronize(&self) -> Result<()> {
+        self.context.synchronize()
+    }
+
+    fn time(&self, work: &mut dyn FnMut()) -> Result<Duration> {
+        let (start, end) = (Event::timed(&self.context)?, Event::timed(&self.context)?);
+        start.record()?;
+        work();
+        end.record()?;
+        end.since(&start)
+    }
+
+    fn cuda_span(&self, address: usize) -> Option<CudaSpan> {
+        Some(self.context.span(address))
+    }
+
+    fn kernels_compiled(&self) -> usize {
+        self.kernels.compiled()
+    }
+}

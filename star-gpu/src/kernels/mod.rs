@@ -1,0 +1,12 @@
+//! From an instruction to the kernels that run it.
+
+mod arguments;
+mod plan;
+mod source;
+mod symbol;
+mod tuning;
+
+pub(crate) use arguments::{Arguments, SCRATCH_BYTES};
+pub(crate) use plan::{Launch, plan};
+pub(crate) use source::Kernel;
+pub(crate) use tuning::BLOCK_THREADS;

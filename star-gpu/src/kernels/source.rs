@@ -1,0 +1,174 @@
+//! The CUDA source of each kernel: fixed files, a generated procedure if it has one, and an entry.
+
+use std::array::from_fn;
+
+use star_core::Comparison;
+use star_core::isa::{Encoding, Format, Order, Permutation, Plane, Procedure, Sweep, SweepVisitor};
+
+use super::symbol::{Listing, Symbol};
+use super::tuning::{BLOCK_THREADS, INDEX_WARPS, LOADS_IN_FLIGHT, SURE_PLANES, WARY_PLANES};
+
+const COMMON: &str = include_str!("cuda/common.cuh");
+const SWEEP: &str = include_str!("cuda/sweep.cu");
+const COLLECTIVES: &str = include_str!("cuda/collectives.cuh");
+const REDUCE: &str = include_str!("cuda/reduce.cu");
+const EXTREME: &str = include_str!("cuda/extreme.cu");
+const MOVEMENT: &str = include_str!("cuda/movement.cu");
+const TRANSPOSE: &str = include_str!("cuda/transpose.cu");
+
+/// All that a kernel's source depends on. Widths, lengths and keys are arguments instead.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Kernel {
+    Sweep(Procedure, Operands),
+    Extreme { largest: bool, masked: bool },
+    Sum { one_plane: bool },
+    First,
+    CountOnes,
+    ListOnes,
+    RowNumbers,
+    ReadRow,
+    WriteRow,
+    CopyRows { keep_others: bool },
+    Permute(Permutation),
+    Gather,
+    Transpose,
+    Pack(Format),
+    Unpack(Format),
+}
+
+/// What a sweep reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Operands {
+    /// Which of `a`, `b`, `c` and the selection are tables. The others are keys.
+    pub tables: [bool; 4],
+    /// Whether they are slices, which need no registers for a batch of planes.
+    pub one_plane: bool,
+}
+
+impl Kernel {
+    pub fn source(self) -> String {
+        let (files, function): (&[&str], String) = match self {
+            Self::Sweep(..) => (&[SWEEP], "sweep<Procedure>".into()),
+            Self::Extreme { largest, .. } => {
+                (&[SWEEP, COLLECTIVES, EXTREME], format!("extreme<Procedure, {largest}>"))
+            }
+            Self::Sum { one_plane: true } => (&[COLLECTIVES, REDUCE], "sum<1, 4>".into()),
+            Self::Sum { one_plane: false } => {
+                (&[COLLECTIVES, REDUCE], format!("sum<{LOADS_IN_FLIGHT}, 1>"))
+            }
+            Self::First => (&[COLLECTIVES, REDUCE], "first_one".into()),
+            Self::CountOnes => (&[COLLECTIVES, REDUCE], "count_ones".into()),
+            Self::ListOnes => (&[COLLECTIVES, REDUCE], "list_ones".into()),
+            Self::RowNumbers => (&[MOVEMENT], "row_numbers".into()),
+            Self::ReadRow => (&[MOVEMENT], "read_row".into()),
+            Self::WriteRow => (&[MOVEMENT], "write_row".into()),
+            Self::CopyRows { keep_others } => (&[MOVEMENT], format!("copy_rows<{keep_others}>")),
+            Self::Permute(order) => (&[MOVEMENT], permutation(order)),
+            Self::Gather => (&[MOVEMENT], "gather".into()),
+            Self::Transpose => (&[COLLECTIVES, TRANSPOSE], "transpose".into()),
+            Self::Pack(format) => (&[COLLECTIVES, TRANSPOSE], for_format("pack", format)),
+            Self::Unpack(format) => (&[COLLECTIVES, TRANSPOSE], for_format("unpack", format)),
+        };
+        let constants = constants([
+            ("BLOCK_THREADS", BLOCK_THREADS),
+            ("INDEX_WARPS", INDEX_WARPS),
+            ("SURE_PLANES", SURE_PLANES),
+            ("WARY_PLANES", WARY_PLANES),
+        ]);
+        let entry = format!(
+            "extern \"C\" __global__ void __launch_bounds__(BLOCK_THREADS) kernel(const Arguments arguments) {{\n  \
+             {function}(arguments);\n}}\n"
+        );
+        let title = format!("// {self:?}\n{constants}");
+        [&[&title, COMMON], files, &[&self.procedure(), &entry]].concat().join("\n")
+    }
+
+    fn procedure(self) -> String {
+        match self {
+            Self::Sweep(procedure, operands) => procedure.define(operands),
+            Self::Extreme { largest, masked } => {
+                let better = if largest { Comparison::Greater } else { Comparison::Less };
+                let operands = Operands { tables: [true, false, false, masked], one_plane: false };
+                Procedure::Compare(better).define(operands)
+            }
+            _ => String::new(),
+        }
+    }
+}
+
+fn permutation(order: Permutation) -> String {
+    match order {
+        Permutation::Mirror => "mirror".into(),
+        Permutation::Zip { a_upper, b_upper } => format!("zip<{a_upper}, {b_upper}>"),
+        Permutation::Unzip => "unzip".into(),
+        Permutation::BitReverse => "bit_reverse".into(),
+    }
+}
+
+fn for_format(function: &str, Format { bytes, encoding }: Format) -> String {
+    format!("{function}<{bytes}, {}, {}>", encoding.has_sign(), encoding == Encoding::Float)
+}
+
+fn constants<const N: usize>(constants: [(&str, usize); N]) -> String {
+    constants.map(|(name, value)| format!("static constexpr unsigned {name} = {value};\n")).concat()
+}
+
+/// Writes a procedure as the `struct Procedure` that `cuda/sweep.cu` describes.
+impl SweepVisitor for Operands {
+    type Output = String;
+
+    fn visit<const N: usize, S: Sweep<N>>(self, sweep: S) -> String {
+        fn read<const N: usize>(listing: &Listing) -> [Symbol<'_>; N] {
+            from_fn(|i| listing.define(format_args!("state[{i}]")))
+        }
+
+        fn write(listing: &Listing, state: &[Symbol<'_>]) {
+            for (i, bits) in state.iter().enumerate() {
+                listing.statement(format_args!("state[{i}] = {bits}"));
+            }
+        }
+
+        let [start, step, undecided, flags] = from_fn(|_| Listing::default());
+        write(&start, &sweep.start(start.define("selected")));
+
+        let mut state = read(&step);
+        let [a, b, c, selected, sign] =
+            ["a", "b", "c", "selected", "sign"].map(|name| step.define(name));
+        let result = sweep.step(&mut state, Plane { a, b, c, selected, sign });
+        write(&step, &state);
+        step.statement(format_args!("return {result}"));
+
+        let open = sweep.undecided(read(&undecided));
+        undecided.statement(format_args!("return {}", open.unwrap_or(Symbol::Constant(true))));
+
+        write(&flags, &sweep.flags(read(&flags), flags.define("selected")));
+
+        let tables = self.tables[..3].iter().filter(|&&is_table| is_table).count().max(1);
+        let loads = if open.is_some() { SURE_PLANES } else { LOADS_IN_FLIGHT };
+        let constants = constants([
+            ("STATE", N),
+            ("BATCH", if self.one_plane { 1 } else { loads / tables }),
+            ("DOWNWARDS", (S::ORDER == Order::Down).into()),
+            ("WRITES", S::WRITES.into()),
+            ("STOPS_EARLY", open.is_some().into()),
+            ("KEEPS_UNSELECTED", sweep.keeps_unselected().into()),
+            ("A_IS_TABLE", self.tables[0].into()),
+            ("B_IS_TABLE", self.tables[1].into()),
+            ("C_IS_TABLE", self.tables[2].into()),
+            ("MASKED", self.tables[3].into()),
+        ]);
+        let members = [
+            constants.lines().flat_map(|line| ["  ", line, "\n"]).collect(),
+            start.function("void start(Bits* state, Bits selected)"),
+            step.function(
+                "Bits step(Bits* state, Bits a, Bits b, Bits c, Bits selected, Bits sign)",
+            ),
+            undecided.function("Bits undecided(const Bits* state)"),
+            flags.function("void flags(Bits* state, Bits selected)"),
+        ];
+        format!("struct Procedure {{\n{}}};\n", members.join("\n"))
+    }
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,72 @@
+//! Marks in a stream, to wait for or to time.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use cudarc::driver::result::event;
+use cudarc::driver::sys::{CUevent, CUevent_flags};
+use star_core::Result;
+
+use super::{Context, Doing};
+
+#[derive(Debug)]
+pub(crate) struct Event {
+    context: Arc<Context>,
+    raw: CUevent,
+}
+
+// SAFETY: an event may be used from any thread that has entered its context.
+unsafe impl Send for Event {}
+
+impl Event {
+    pub fn timed(context: &Arc<Context>) -> Result<Self> {
+        Self::new(context, CUevent_flags::CU_EVENT_DEFAULT)
+    }
+
+    pub fn untimed(context: &Arc<Context>) -> Result<Self> {
+        Self::new(context, CUevent_flags::CU_EVENT_DISABLE_TIMING)
+    }
+
+    fn new(context: &Arc<Context>, flags: CUevent_flags) -> Result<Self> {
+        context.enter()?;
+        Ok(Self {
+            context: Arc::clone(context),
+            raw: event::create(flags).doing("create an event")?,
+        })
+    }
+
+    /// Puts the mark after all the work that is queued.
+    pub fn record(&self) -> Result<()> {
+        // SAFETY: the event and the stream live as long as `self`.
+        unsafe { event::record(self.raw, self.context.enter()?) }.doing("record an event")
+    }
+
+    pub fn wait(&self) -> Result<()> {
+        self.context.enter()?;
+        // SAFETY: the event lives as long as `self`.
+        unsafe { event::synchronize(self.raw) }.doing("finish its work")
+    }
+
+    pub fn has_passed(&self) -> bool {
+        // SAFETY: the event lives as long as `self`.
+        self.context.enter().is_ok() && unsafe { event::query(self.raw) }.is_ok()
+    }
+
+    /// Waits for this mark, and gives the time since an earlier one.
+    pub fn since(&self, start: &Self) -> Result<Duration> {
+        self.wait()?;
+        // SAFETY: both events are alive.
+        let milliseconds =
+            unsafe { event::elapsed(start.raw, self.raw) }.doing("read its timer")?;
+        Ok(Duration::from_secs_f64(f64::from(milliseconds).max(0.0) / 1e3))
+    }
+}
+
+impl Drop for Event {
+    fn drop(&mut self) {
+        if self.context.enter().is_ok() {
+            // SAFETY: the event is not used again.
+            let _ = unsafe { event::destroy(self.raw) };
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Kernels, compiled when first used and kept in memory and on disk.
+
+use std::collections::HashMap;
+use std::hash::Hash;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use cudarc::driver::result;
+use cudarc::driver::sys::{CUfunction, CUmodule};
+use star_core::Result;
+
+use super::disk_cache::DiskCache;
+use super::{Compiler, Context, Doing};
+
+/// Each has a lock of its own, so that threads compile different kernels at once, and each once.
+type Entry = Arc<Mutex<Option<Arc<Function>>>>;
+
+#[derive(Debug)]
+pub(crate) struct KernelCache<K> {
+    context: Arc<Context>,
+    compiler: Compiler,
+    disk: DiskCache,
+    entries: Mutex<HashMap<K, Entry>>,
+    compiled: AtomicUsize,
+}
+
+impl<K: Copy + Eq + Hash> KernelCache<K> {
+    pub fn new(context: &Arc<Context>, compiler: Compiler) -> Self {
+        Self {
+            context: Arc::clone(context),
+            compiler,
+            disk: DiskCache::from_environment(),
+            entries: Mutex::default(),
+            compiled: AtomicUsize::new(0),
+        }
+    }
+
+    pub fn compiled(&self) -> usize {
+        self.compiled.load(Ordering::Relaxed)
+    }
+
+    /// The function called `kernel` in the source for `key`, which runs in blocks of `threads`.
+    pub fn get(
+        &self,
+        key: K,
+        threads: usize,
+        source: impl FnOnce(K) -> String,
+    ) -> Result<Arc<Function>> {
+        let entry = {
+            let mut entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);
+            Arc::clone(entries.entry(key).or_default())
+        };
+        let mut entry = entry.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(function) = &*entry {
+            return Ok(Arc::clone(function));
+        }
+        let function = Function::load(&self.context, &self.machine_code(&source(key))?, threads)?;
+        Ok(Arc::clone(entry.insert(Arc::new(function))))
+    }
+
+    fn machine_code(&self, source: &str) -> Result<Vec<u8>> {
+        if std::env::var_os("STAR_PRINT_KERNELS").is_some_and(|switch| switch == "1") {
+            eprintln!("{source}");
+        }
+        let name = DiskCache::name(&self.compiler.identity(), source);
+        if let Some(code) = self.disk.load(&name) {
+            return Ok(code);
+        }
+        let code = self.compiler.compile(source)?;
+        self.compiled.fetch_add(1, Ordering::Relaxed);
+        // A cache that cannot be written only costs the next process a compile.
+        let _ = self.disk.store(&name, &code);
+        Ok(code)
+    }
+}
+
+/// A kernel on a GPU.
+#[derive(Debug)]
+pub(crate) struct Function {
+    context: Arc<Context>,
+    module: CUmodule,
+    raw: CUfunction,
+    /// How many of its blocks a multiprocessor runs at once.
+    pub resident_blocks: usize,
+}
+
+// SAFETY: modules and functions may be used from any thread that has entered their context.
+unsafe impl Send for Function {}
+// SAFETY: a launch does not change the function.
+unsafe impl Sync for Function {}
+
+impl Function {
+    fn load(context: &Arc<Context>, code: &[u8], threads: usize) -> Result<Self> {
+        const ACTION: &str = "load a kernel";
+        context.enter()?;
+        // SAFETY: the code is a whole CUBIN, from the compiler or checked against its checksum.
+        unsafe {
+            let module = result::module::load_data(code.as_ptr().cast()).doing(ACTION)?;
+            let context = Arc::clone(context);
+            let mut function =
+                Self { context, module, raw: std::ptr::null_mut(), resident_blocks: 1 };
+            function.raw = result::module::get_function(module, c"kernel".into()).doing(ACTION)?;
+            let resident = result::occupancy::max_active_block_per_multiprocessor(
+                function.raw,
+                threads as i32,
+                0,
+            );
+            function.resident_blocks = resident.doing(ACTION)?.max(1) as usize;
+            Ok(function)
+        }
+    }
+
+    /// # Safety
+    /// The kernel must take one `A`, and be safe to run with this one.
+    pub unsafe fn launch<A>(&self, blocks: u32, threads: usize, arguments: &A) -> Result<()> {
+        let (grid, block) = ((blocks, 1, 1), (threads as u32, 1, 1));
+        let mut parameters = [std::ptr::from_ref(arguments).cast_mut().cast()];
+        // SAFETY: passed on from the caller; the driver copies the parameters.
+        unsafe {
+            result::launch_kernel(self.raw, grid, block, 0, self.context.enter()?, &mut parameters)
+        }
+        .doing("launch a kernel")
+    }
+}
+
+impl Drop for Function {
+    fn drop(&mut self) {
+        if self.context.synchronize().is_ok() {
+            // SAFETY: no launch of the function is queued, and none will be.
+            let _ = unsafe { result::module::unload(self.module) };
+        }
+    }
+}
