@@ -1,5 +1,6 @@
 //! The `star` command: arguments in, text out.
 
+mod bench;
 mod failure;
 mod global;
 mod output;
@@ -22,12 +23,17 @@ struct Cli {
 }
 
 #[derive(Debug, Subcommand)]
-enum Command {}
+enum Command {
+    /// Time the library beside others on this machine
+    Bench(bench::BenchArgs),
+}
 
 fn main() -> ExitCode {
     run(Cli::parse()).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
 }
 
 fn run(cli: Cli) -> Result<(), Failure> {
-    match cli.command {}
+    match cli.command {
+        Command::Bench(args) => bench::run(args, &cli.global),
+    }
 }

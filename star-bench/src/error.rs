@@ -1,0 +1,34 @@
+//! Why a case could not be named, prepared or run.
+
+/// The result of a step of a benchmark.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why a case could not be named, prepared or run.
+#[derive(Clone, Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A name or number that the user gave means nothing.
+    #[error("{0}")]
+    Invalid(String),
+    /// This machine cannot do the job, for lack of a compiler, a library, a device or memory.
+    #[error("{0}")]
+    Unavailable(String),
+    /// A peer reported a failure.
+    #[error("{0}")]
+    Peer(String),
+    /// star-machine reported a failure.
+    #[error(transparent)]
+    Star(#[from] star_machine::Error),
+}
+
+impl Error {
+    /// Whether something broke, as opposed to being absent or too large.
+    pub fn is_failure(&self) -> bool {
+        use star_machine::ErrorKind::{OutOfMemory, Unavailable};
+        match self {
+            Self::Invalid(_) | Self::Peer(_) => true,
+            Self::Unavailable(_) => false,
+            Self::Star(error) => !matches!(error.kind(), OutOfMemory { .. } | Unavailable { .. }),
+        }
+    }
+}

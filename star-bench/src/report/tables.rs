@@ -1,0 +1,143 @@
+//! A report as tables of text, from which the terminal, Markdown and HTML forms are drawn.
+
+use super::{Goal, Measurement, Report, Skipped, Verdict, speedup};
+
+pub(super) struct Table {
+    pub title: String,
+    pub header: Vec<&'static str>,
+    pub rows: Vec<Vec<String>>,
+    /// The columns of figures, which align to the right.
+    pub figures: std::ops::Range<usize>,
+}
+
+pub(super) fn tables(report: &Report) -> Vec<Table> {
+    let mut tables = times(report);
+    tables.extend([targets(report), skipped(report)]);
+    tables.retain(|table| !table.rows.is_empty());
+    tables
+}
+
+/// A table for each device and set of libraries, with a row for each case.
+fn times(report: &Report) -> Vec<Table> {
+    let mut tables: Vec<Table> = Vec::new();
+    for results in report.results.chunk_by(|a, b| a.subject == b.subject) {
+        let subject = &results[0].subject;
+        let mut header = vec!["case"];
+        let mut row = vec![subject.case.clone()];
+        header.extend(results.iter().map(|result| result.library));
+        row.extend(results.iter().map(time_of));
+        if results.len() > 1 {
+            header.push("best peer / star");
+            row.push(speedup(&Vec::from_iter(results)).map_or_else(unknown, ratio));
+        }
+        let title = format!("{} on {}", subject.suite, subject.device);
+        match tables.iter_mut().find(|table| table.title == title && table.header == header) {
+            Some(table) => table.rows.push(row),
+            None => tables.push(Table { title, figures: 1..header.len(), header, rows: vec![row] }),
+        }
+    }
+    tables
+}
+
+fn time_of(result: &Measurement) -> String {
+    if result.verified { duration(result.timing.median_s) } else { "WRONG".to_owned() }
+}
+
+/// A row for each target of speed. Those of memory are many and alike, so of the ones that are
+/// met, only the closest of each kind is shown.
+fn targets(report: &Report) -> Table {
+    let share = |verdict: &Verdict| match verdict.goal {
+        Goal::BytesHeld(bound) | Goal::BytesAllocated(bound) if verdict.met == Some(true) => {
+            verdict.value.map(|value| value / bound as f64)
+        }
+        _ => None,
+    };
+    let kind = |v: &Verdict| (v.subject.device.clone(), std::mem::discriminant(&v.goal));
+    let (met_memory, mut shown): (Vec<_>, Vec<_>) =
+        report.targets.iter().partition(|verdict| share(verdict).is_some());
+    let mut closest: Vec<&Verdict> = Vec::new();
+    for verdict in met_memory {
+        match closest.iter_mut().find(|other| kind(other) == kind(verdict)) {
+            Some(other) if share(verdict) > share(other) => *other = verdict,
+            Some(_) => {}
+            None => closest.push(verdict),
+        }
+    }
+    shown.extend(closest);
+
+    let met = report.targets.iter().filter(|verdict| verdict.met == Some(true)).count();
+    Table {
+        title: format!("Targets: {met} of {} met", report.targets.len()),
+        header: vec!["case", "device", "measure", "value", "target", "outcome"],
+        rows: shown.into_iter().map(target_row).collect(),
+        figures: 3..5,
+    }
+}
+
+fn target_row(verdict: &Verdict) -> Vec<String> {
+    let bytes = |count: f64| format!("{count} B");
+    let (measure, relation, bound, show): (_, _, _, fn(f64) -> String) = match verdict.goal {
+        Goal::Speedup(bound) => ("best peer / star", ">=", bound, ratio),
+        Goal::Seconds(bound) => ("time", "<=", bound, duration),
+        Goal::BytesHeld(bound) => ("memory held", "<=", bound as f64, bytes),
+        Goal::BytesAllocated(bound) => ("memory allocated", "<=", bound as f64, bytes),
+    };
+    let outcome = match verdict.met {
+        Some(true) => "met",
+        Some(false) => "MISSED",
+        None => "no peer",
+    };
+    vec![
+        verdict.subject.case.clone(),
+        verdict.subject.device.clone(),
+        measure.to_owned(),
+        verdict.value.map_or_else(unknown, show),
+        format!("{relation} {}", show(bound)),
+        outcome.to_owned(),
+    ]
+}
+
+/// A row for each device, library and reason: a missing compiler skips hundreds of cases.
+fn skipped(report: &Report) -> Table {
+    let mut groups: Vec<(&Skipped, usize)> = Vec::new();
+    for entry in &report.skipped {
+        let is_alike = |other: &Skipped| {
+            (&other.subject.device, other.library, &other.reason)
+                == (&entry.subject.device, entry.library, &entry.reason)
+        };
+        match groups.iter_mut().find(|(first, _)| is_alike(first)) {
+            Some((_, others)) => *others += 1,
+            None => groups.push((entry, 0)),
+        }
+    }
+    let row = |(first, others): (&Skipped, usize)| {
+        let Skipped { subject, library, reason, failed } = first;
+        let more = if others == 0 { String::new() } else { format!(" and {others} more") };
+        let reason = if *failed { format!("FAILED: {reason}") } else { reason.clone() };
+        vec![subject.case.clone() + &more, subject.device.clone(), (*library).to_owned(), reason]
+    };
+    Table {
+        title: "Skipped".to_owned(),
+        header: vec!["case", "device", "library", "reason"],
+        rows: groups.into_iter().map(row).collect(),
+        figures: 0..0,
+    }
+}
+
+fn unknown() -> String {
+    "-".to_owned()
+}
+
+fn ratio(value: f64) -> String {
+    format!("{value:.2}x")
+}
+
+/// Three significant digits.
+fn duration(seconds: f64) -> String {
+    let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "us")];
+    let (scale, unit) =
+        units.into_iter().find(|&(scale, _)| seconds >= scale).unwrap_or((1e-9, "ns"));
+    let value = seconds / scale;
+    let decimals = usize::from(value < 100.0) + usize::from(value < 10.0);
+    format!("{value:.decimals$} {unit}")
+}

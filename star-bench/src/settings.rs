@@ -1,0 +1,38 @@
+//! What a run may spend, and where it finds its peers.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// The settings that all suites share.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    /// Whether the default cases are few and small.
+    pub quick: bool,
+    /// The time to spend on one library's repeats of one case. Slow calls overrun it.
+    pub budget: Duration,
+    /// The threads of a parallel peer. Give the CPU device as many.
+    pub threads: NonZeroUsize,
+    /// A case that needs more bytes than this on the host or the device is skipped.
+    pub memory_limit: Option<usize>,
+    /// A folder of peers that [`NativePeer::build`](crate::NativePeer::build) made.
+    pub prebuilt: Option<PathBuf>,
+}
+
+impl Settings {
+    /// The variable that names the folder of prebuilt peers.
+    pub const PREBUILT_VARIABLE: &str = "STAR_PEERS";
+
+    /// The settings of a full or a quick run.
+    pub fn new(quick: bool) -> Self {
+        Self {
+            quick,
+            budget: Duration::from_millis(if quick { 10 } else { 50 }),
+            threads: std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN),
+            memory_limit: None,
+            prebuilt: std::env::var_os(Self::PREBUILT_VARIABLE)
+                .filter(|folder| !folder.is_empty())
+                .map(PathBuf::from),
+        }
+    }
+}

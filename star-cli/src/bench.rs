@@ -1,0 +1,166 @@
+//! `star bench`: our speed beside other libraries'.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use star_bench::procs::{self, Pattern};
+use star_bench::{Error, Format, NativePeer, Report, Settings};
+use star_machine::{Device, Options};
+
+use crate::failure::Failure;
+use crate::global::GlobalArgs;
+use crate::output;
+
+const FORMATS: &[(&str, Format)] = &[
+    ("json", Format::Json),
+    ("csv", Format::Csv),
+    ("md", Format::Markdown),
+    ("html", Format::Html),
+];
+const LONGEST_BUDGET_S: f64 = 3600.0;
+
+/// The arguments of `star bench`.
+#[derive(Debug, Args)]
+pub struct BenchArgs {
+    /// The suite to run [default: all]
+    suite: Option<Suite>,
+
+    /// Run a few small cases
+    #[arg(long)]
+    quick: bool,
+
+    /// Run PROCEDURE/BITS/DATA/ROWS, such as less/32/uniform/2^28; a part may be a list or *
+    #[arg(long = "case", value_name = "NAME")]
+    cases: Vec<Pattern>,
+
+    /// Time to spend on each library's repeats of a case [default: 0.05, or 0.01 with --quick]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_budget)]
+    budget: Option<Duration>,
+
+    /// A folder of prebuilt peers [env: STAR_PEERS]
+    #[arg(long, value_name = "DIR")]
+    peers: Option<PathBuf>,
+
+    /// Only build a peer, into the folder of --peers
+    #[arg(long, value_name = "PEER", conflicts_with_all = ["quick", "cases", "budget"])]
+    build_peer: Option<Peer>,
+
+    /// What to build it for: a value of g++'s -march, or of nvcc's -arch such as sm_90
+    #[arg(long, default_value = "native", requires = "build_peer")]
+    arch: String,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Suite {
+    /// The procedures, against STL, thrust and CUB
+    Procs,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+enum Peer {
+    Stl,
+    Cuda,
+}
+
+/// Runs `star bench`.
+pub fn run(args: BenchArgs, global: &GlobalArgs) -> Result<(), Failure> {
+    let mut settings = Settings::new(args.quick);
+    settings.budget = args.budget.unwrap_or(settings.budget);
+    settings.threads = global.threads.unwrap_or(settings.threads);
+    settings.memory_limit = global.memory_limit;
+    settings.prebuilt = args.peers.or(settings.prebuilt);
+    if let Some(peer) = args.build_peer {
+        return build_peer(peer, &args.arch, &settings, global);
+    }
+    let file = global.output_as(FORMATS)?;
+
+    let report = match args.suite {
+        None | Some(Suite::Procs) => run_procs(devices(global)?, &args.cases, &settings),
+    };
+
+    // A run takes minutes, so neither destination's failure may cost the other its results.
+    let saved =
+        file.map(|(path, format)| output::write_file(&path, |out| report.write(format, out)));
+    let format = if global.json { Format::Json } else { Format::Text };
+    let printed = output::print(|out| report.write(format, out));
+    saved.transpose()?;
+    match report.failures() {
+        0 => printed,
+        count => {
+            Err(Failure::Failed(format!("results that were wrong or ended in an error: {count}")))
+        }
+    }
+}
+
+/// Here `auto` means every device, since comparing them is the point.
+fn devices(global: &GlobalArgs) -> Result<Vec<Device>, Failure> {
+    let names = match global.device.as_str() {
+        "auto" => star_machine::devices().devices.into_iter().map(|info| info.name).collect(),
+        name => vec![name.to_owned()],
+    };
+    let mut options = Options::default();
+    if let Some(threads) = global.threads {
+        options = options.threads(threads.get());
+    }
+    if let Some(bytes) = global.memory_limit {
+        options = options.memory_limit(bytes);
+    }
+    names.iter().map(|name| Ok(star_machine::open_with(name, &options)?)).collect()
+}
+
+fn run_procs(devices: Vec<Device>, patterns: &[Pattern], settings: &Settings) -> Report {
+    let mut report = Report::new(settings);
+    // Each is dropped after its turn, and its pooled memory with it.
+    for device in devices {
+        let cases = procs::select(patterns, device.info().kind, settings.quick);
+        // Drawn on a terminal only, and never from a thread of its own, which would disturb timing.
+        let template = "{prefix} {bar:30} {pos}/{len} {elapsed} {wide_msg}";
+        let style = ProgressStyle::with_template(template).expect("the template is valid");
+        let progress = ProgressBar::new(cases.len() as u64)
+            .with_style(style)
+            .with_prefix(device.info().name.clone())
+            .with_finish(ProgressFinish::AndClear);
+        progress.set_message("preparing the peers");
+        procs::run(&device, &cases, settings, &mut report, |case| {
+            progress.inc(1);
+            progress.set_message(case.to_string());
+        });
+    }
+    report
+}
+
+fn build_peer(
+    peer: Peer,
+    arch: &str,
+    settings: &Settings,
+    global: &GlobalArgs,
+) -> Result<(), Failure> {
+    let (Some(folder), None) = (&settings.prebuilt, &global.output) else {
+        let usage = "--build-peer writes to the folder of --peers, and takes no -o";
+        return Err(Failure::Usage(usage.to_owned()));
+    };
+    let peer = match peer {
+        Peer::Stl => NativePeer::Stl,
+        Peer::Cuda => NativePeer::Cuda,
+    };
+    let file = peer.build(arch, folder).map_err(|error| match error {
+        Error::Invalid(message) => Failure::Usage(message),
+        error => error.into(),
+    })?;
+    let file = file.display().to_string();
+    output::print(|out| {
+        if global.json {
+            output::json(out, &serde_json::json!({ "file": file }))
+        } else {
+            writeln!(out, "{file}")
+        }
+    })
+}
+
+fn parse_budget(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=LONGEST_BUDGET_S).contains(seconds));
+    let expected = || format!("expected seconds from 0 to {LONGEST_BUDGET_S}");
+    seconds.map(Duration::from_secs_f64).ok_or_else(expected)
+}
