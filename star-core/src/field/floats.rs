@@ -35,6 +35,11 @@ impl Floats {
         lanes.within(a, self.ordered, selected)
     }
 
+    /// The rows in which `a` is `-0.0`.
+    pub fn negative_zeros(self, lanes: Lanes<'_>, a: Input<'_>) -> Result<Value> {
+        lanes.within(a, [ZEROS[0]; 2], Input::ONES)
+    }
+
     pub fn compare(
         self,
         lanes: Lanes<'_>,

@@ -82,7 +82,8 @@ impl<T: Row> Field<T> {
         }))
     }
 
-    /// `number` in the rows that `rows` marks, and zero in the others; as wide as `number` is.
+    /// `number` in the rows that `rows` marks, and zero in the others. It is as wide as `number`,
+    /// and has at least one column.
     #[doc(alias = "WCOPY")]
     #[track_caller]
     pub fn spread(number: impl Operand<T>, rows: &Slice) -> Self {

@@ -76,9 +76,16 @@ impl<T: Row> Field<T> {
     /// Ranks the selected rows by value, as far as it takes to find the one of rank `k`.
     fn rank(&self, largest: bool, k: usize, rows: Input<'_>) -> Result<Ranking<'_>> {
         let mut ranking = self.ordered(rows, |rows| Ranking::new(self.lanes(), k, rows))?;
+        // `-0.0` ties with `0.0`, so the ones of its key are left out.
+        let negative_zeros = Self::floats()
+            .map(|floats| floats.negative_zeros(self.lanes(), self.as_input()))
+            .transpose()?;
         for column in (0..self.width()).rev() {
             let is_sign = self.is_signed() && column + 1 == self.width();
-            ranking.split(self.as_input().bits(column..column + 1), largest != is_sign)?;
+            let plane = self.as_input().bits(column..column + 1);
+            let without = |zeros: &Value| self.lanes().gate(Gate::AndNot, plane, zeros.input());
+            let cleared = negative_zeros.as_ref().map(without).transpose()?;
+            ranking.split(cleared.as_ref().map_or(plane, Value::input), largest != is_sign)?;
         }
         Ok(ranking)
     }
