@@ -1,0 +1,77 @@
+//! One test body becomes a test for each device.
+
+use std::io::Write;
+use std::sync::OnceLock;
+
+use star_machine::{Device, Options, Result, Simd};
+
+/// Makes the tests `NAME::{portable, avx2, avx512, cuda}` from each `fn NAME(&Device)`.
+macro_rules! on_every_device {
+    ($($body:ident),* $(,)?) => {$(
+        mod $body {
+            use $crate::support::devices::Target;
+
+            on_every_device!(@test $body, portable, Target::Cpu(star_machine::Simd::Portable));
+            on_every_device!(@test $body, avx2, Target::Cpu(star_machine::Simd::Avx2));
+            on_every_device!(@test $body, avx512, Target::Cpu(star_machine::Simd::Avx512));
+            on_every_device!(@test $body, cuda, Target::Cuda);
+        }
+    )*};
+    (@test $body:ident, $name:ident, $target:expr) => {
+        #[test]
+        fn $name() {
+            $target.run(super::$body);
+        }
+    };
+}
+
+/// A device on which the suite runs, if the machine has it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Target {
+    Cpu(Simd),
+    Cuda,
+}
+
+const TARGETS: [Target; 4] =
+    [Target::Cpu(Simd::Portable), Target::Cpu(Simd::Avx2), Target::Cpu(Simd::Avx512), Target::Cuda];
+
+static SHARED: [OnceLock<Result<Device>>; TARGETS.len()] = [const { OnceLock::new() }; _];
+
+impl Target {
+    /// Runs a test on the device that all tests of this target share.
+    pub fn run(self, body: fn(&Device)) {
+        let slot = TARGETS.iter().position(|&target| target == self).unwrap();
+        match SHARED[slot].get_or_init(|| self.open_or_report()) {
+            Ok(device) => body(device),
+            Err(error) => assert!(!self.is_required(), "{self:?} does not open: {error}"),
+        }
+    }
+
+    fn open(self, options: Options) -> Result<Device> {
+        match self {
+            // With threads of its own, work is split even on a machine with one core.
+            Self::Cpu(simd) => star_machine::open_with("cpu", &options.simd(simd).threads(3)),
+            Self::Cuda => star_machine::open_with("cuda", &options),
+        }
+    }
+
+    fn open_or_report(self) -> Result<Device> {
+        self.open(Options::default()).inspect_err(|error| {
+            if !self.is_required() {
+                report_skip(&format!("all tests on {self:?}: {error}"));
+            }
+        })
+    }
+
+    fn is_required(self) -> bool {
+        match self {
+            Self::Cpu(simd) => Simd::available().contains(&simd),
+            Self::Cuda => std::env::var_os("STAR_REQUIRE_GPU").is_some_and(|value| value == "1"),
+        }
+    }
+}
+
+/// Says what did not run. The test harness would swallow `eprintln!`, but not a direct write.
+pub fn report_skip(what: &str) {
+    std::io::stderr().write_all(format!("\nSKIPPED {what}\n").as_bytes()).unwrap();
+}
