@@ -8,8 +8,14 @@ use rayon::prelude::*;
 use crate::budget;
 use crate::error::Result;
 
-/// A text, and its index in the lists that the dictionary was merged from.
-type Entry<'t> = (Cow<'t, str>, usize);
+struct Entry<'t> {
+    text: Cow<'t, str>,
+    /// Its number in its chunk, and then among all chunks.
+    number: usize,
+    /// The first bytes in which texts differ. Sorting by these seldom has to visit the text, which
+    /// is scattered over the whole file.
+    head: u64,
+}
 
 /// The memory that each text of each chunk takes: its entry and its rank.
 pub(super) const BYTES_PER_WORD: usize = size_of::<Entry<'_>>() + size_of::<usize>();
@@ -25,7 +31,7 @@ impl<'t> ChunkWords<'t> {
     }
 
     pub fn into_list(self) -> WordList<'t> {
-        WordList(self.0.into_iter().collect())
+        WordList(self.0.into_iter().map(|(text, number)| Entry { text, number, head: 0 }).collect())
     }
 }
 
@@ -51,17 +57,19 @@ impl<'t> Dictionary<'t> {
         entries.try_reserve_exact(total).map_err(refused)?;
         for list in lists {
             let first = entries.len();
-            entries.extend(list.0.into_iter().map(|(text, number)| (text, first + number)));
+            entries.extend(
+                list.0.into_iter().map(|entry| Entry { number: first + entry.number, ..entry }),
+            );
         }
-        entries.par_sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        sort(&mut entries);
 
         places.try_reserve_exact(total).map_err(refused)?;
         places.resize(total, 0);
         let mut place = 0;
         entries.dedup_by(|entry, kept| {
-            let repeats = entry.0 == kept.0;
+            let repeats = entry.head == kept.head && entry.text == kept.text;
             place += usize::from(!repeats);
-            places[entry.1] = place;
+            places[entry.number] = place;
             repeats
         });
         entries.shrink_to_fit();
@@ -70,15 +78,29 @@ impl<'t> Dictionary<'t> {
 
     /// The place of `text`, or of the first word after it.
     pub fn find(&self, text: &str) -> Result<usize, usize> {
-        self.0.binary_search_by(|(word, _)| (**word).cmp(text))
+        self.0.binary_search_by(|entry| (*entry.text).cmp(text))
     }
 
     pub fn word(&self, place: usize) -> &str {
-        &self.0[place].0
+        &self.0[place].text
     }
 
     /// Whether each word passes `test`.
     pub fn select(&self, test: impl Fn(&str) -> bool + Sync) -> Vec<bool> {
-        self.0.par_iter().with_min_len(1 << 12).map(|(word, _)| test(word)).collect()
+        self.0.par_iter().with_min_len(1 << 12).map(|entry| test(&entry.text)).collect()
     }
+}
+
+fn sort(entries: &mut [Entry<'_>]) {
+    let Some(first) = entries.first() else { return };
+    let shared_with_first = |entry: &Entry<'_>| {
+        entry.text.bytes().zip(first.text.bytes()).take_while(|(a, b)| a == b).count()
+    };
+    let shared = entries.par_iter().map(shared_with_first).min().unwrap_or(0);
+    entries.par_iter_mut().for_each(|entry| {
+        let mut head = [0; size_of::<u64>()];
+        head.iter_mut().zip(&entry.text.as_bytes()[shared..]).for_each(|(to, from)| *to = *from);
+        entry.head = u64::from_be_bytes(head);
+    });
+    entries.par_sort_unstable_by(|a, b| a.head.cmp(&b.head).then_with(|| a.text.cmp(&b.text)));
 }

@@ -17,13 +17,17 @@ use crate::error::{ErrorKind, Result};
 /// Every later walk of a condition recurses this deep, in well under a thread's 2 MiB of stack.
 const MAX_DEPTH: usize = 200;
 
+/// Each pattern is tried on every distinct text of its column.
+const MAX_PATTERNS: usize = 10_000;
+
 /// The words that are a column's name only in quotes.
 const RESERVED: [&str; 8] = ["and", "or", "not", "is", "in", "between", "like", "ilike"];
 
 type Condition = Logic<Predicate>;
 
 pub(super) fn parse(text: &str) -> Result<Condition> {
-    let mut parser = Parser { tokens: Tokens::new(&cell::normalized(text.into()))?, depth: 0 };
+    let mut parser =
+        Parser { tokens: Tokens::new(&cell::normalized(text.into()))?, depth: 0, patterns: 0 };
     let condition = parser.disjunction()?;
     match parser.tokens.peek(0) {
         Token::EOF => Ok(condition),
@@ -34,6 +38,7 @@ pub(super) fn parse(text: &str) -> Result<Condition> {
 struct Parser {
     tokens: Tokens,
     depth: usize,
+    patterns: usize,
 }
 
 impl Parser {
@@ -155,6 +160,11 @@ impl Parser {
     }
 
     fn like(&mut self, left: Operand, ignore_case: bool) -> Result<Condition> {
+        self.patterns += 1;
+        if self.patterns > MAX_PATTERNS {
+            let cause = format!("there are more patterns than the limit of {MAX_PATTERNS}");
+            return Err(self.tokens.error(ErrorKind::Limit, &cause));
+        }
         let text = self.text("a pattern in 'single quotes'")?;
         let mut escape = None;
         if self.tokens.take_keywords(&["escape"]) {

@@ -52,6 +52,12 @@ impl<'s, 'a> Top<'s, 'a> {
                 || header_follows
                 || next.is_some_and(Record::is_comment) && self.is_all_words(index + 1);
         }
+        // Names of groups of columns leave most cells empty.
+        let filled = record.cells.iter().filter(|cell| !cell.is_empty()).count();
+        if header_follows && self.reach > 2 && 2 * filled <= self.reach && self.is_all_words(index)
+        {
+            return true;
+        }
         if record.used() > 1 || !self.is_all_words(index) {
             return false;
         }

@@ -35,7 +35,9 @@ impl CsvTable {
     /// Threads start at line starts, guessing that these are not inside a quoted cell. A guess is
     /// right if the part before ends there; a part that began wrongly is read again.
     pub(crate) fn survey(&self, columns: &[usize]) -> Result<Survey> {
-        let guesses = self.line_aligned_ranges();
+        // Each chunk keeps a profile of each column, which must stay small beside its text.
+        let chunk_bytes = CHUNK_BYTES.max(16 * columns.len() * size_of::<Profile>());
+        let guesses = self.line_aligned_ranges(chunk_bytes);
         let parts: Vec<_> =
             guesses.par_iter().map(|bytes| self.survey_part(bytes.clone(), columns)).collect();
 
@@ -66,12 +68,12 @@ impl CsvTable {
         Ok(survey)
     }
 
-    fn line_aligned_ranges(&self) -> Vec<Range<usize>> {
+    fn line_aligned_ranges(&self, bytes: usize) -> Vec<Range<usize>> {
         let Range { mut start, end } = self.layout.body;
         let text = &self.text.content.as_bytes()[..end];
         let mut ranges = Vec::new();
         while start < end {
-            let next = next_line(text, end.min(start + CHUNK_BYTES));
+            let next = next_line(text, end.min(start + bytes));
             ranges.push(start..next);
             start = next;
         }

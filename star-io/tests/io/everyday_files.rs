@@ -131,6 +131,7 @@ fn headers_are_told_from_data() {
         ("#,name\n1,Ann\n", &["#", "name"], 1, 0),
         ("a,b\n1,2\n,\n3,4\n", &["a", "b"], 3, 0),
         ("Title,\nname,town\nAnn,Cork\n", &["name", "town"], 1, 1),
+        ("Who,,Size,\nname,town,cm,kg\nAnn,Cork,170,60\n", &["name", "town", "cm", "kg"], 1, 1),
         ("Title\n\nx\n1\n2\n", &["x"], 2, 1),
         ("name\nAnn\n\"\"\nBob\n", &["name"], 3, 0),
     ];

@@ -90,12 +90,13 @@ fn a_hundred_thousand_terms_are_answered() {
 }
 
 #[test]
-fn nesting_is_answered_up_to_its_limit_and_refused_beyond() {
+fn conditions_are_answered_up_to_the_limits_and_refused_beyond() {
     let nested = |depth| {
         format!("{}x = 5{}", "x = 0 or x > 0 and not (".repeat(depth), ") is true".repeat(depth))
     };
     assert_eq!(matches(NUMBERS, &nested(200)).unwrap(), [1]);
-    for condition in [nested(201), "(".repeat(100_000), "x = 1 or ".repeat(500_000)] {
+    let (long, patterns) = ("x = 1 or ".repeat(500_000), "x like '%' or ".repeat(100_000));
+    for condition in [nested(201), "(".repeat(100_000), long, patterns] {
         assert_eq!(matches(NUMBERS, &condition).unwrap_err().kind(), ErrorKind::Limit);
     }
 }
