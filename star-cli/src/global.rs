@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::Args;
+use star_machine::{Device, Options};
 
 use crate::failure::Failure;
 
@@ -36,6 +37,32 @@ pub struct GlobalArgs {
 }
 
 impl GlobalArgs {
+    /// Sizes rayon's global pool, which the readers and the CPU device share.
+    pub fn start_threads(&self) -> Result<(), Failure> {
+        let pool =
+            rayon::ThreadPoolBuilder::new().num_threads(self.threads.map_or(0, NonZeroUsize::get));
+        pool.build_global().map_err(|error| {
+            Failure::Failed(format!(
+                "cannot start the threads: {error}; ask for fewer with --threads"
+            ))
+        })
+    }
+
+    /// The device that `--device` names, or none for `auto`.
+    pub fn named_device(&self) -> Result<Option<Device>, Failure> {
+        (self.device != "auto").then(|| self.open(&self.device)).transpose()
+    }
+
+    /// The device for `auto`: a GPU if there is one and the job repays its start.
+    pub fn auto_device(&self, repays_gpu: bool) -> Result<Device, Failure> {
+        self.open(if repays_gpu { "auto" } else { "cpu" })
+    }
+
+    fn open(&self, name: &str) -> Result<Device, Failure> {
+        let options = self.memory_limit.into_iter().fold(Options::default(), Options::memory_limit);
+        Ok(star_machine::open_with(name, &options)?)
+    }
+
     /// The file of `-o` with the format that its extension selects from `formats`.
     pub fn output_as<F: Copy>(
         &self,

@@ -1,9 +1,12 @@
 //! The `star` command: arguments in, text out.
 
 mod bench;
+mod devices;
 mod failure;
 mod global;
 mod output;
+mod query;
+mod text_input;
 
 use std::process::ExitCode;
 
@@ -24,6 +27,11 @@ struct Cli {
 
 #[derive(Debug, Subcommand)]
 enum Command {
+    /// List the devices, and what CUDA lacks
+    #[command(after_help = "Examples:\n  star devices\n  star devices --json")]
+    Devices,
+    /// Search a CSV table with a SQL condition
+    Query(Box<query::QueryArgs>),
     /// Time the library beside others on this machine
     Bench(bench::BenchArgs),
 }
@@ -33,7 +41,10 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> Result<(), Failure> {
+    cli.global.start_threads()?;
     match cli.command {
+        Command::Devices => devices::run(&cli.global),
+        Command::Query(args) => query::run(*args, &cli.global),
         Command::Bench(args) => bench::run(args, &cli.global),
     }
 }

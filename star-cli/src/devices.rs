@@ -1,0 +1,64 @@
+//! `star devices`: what this machine can compute on, and what CUDA lacks.
+
+use std::io::{self, Write};
+
+use serde_json::json;
+use star_machine::{DeviceKind, Error, ErrorKind, Inventory};
+
+use crate::failure::Failure;
+use crate::global::GlobalArgs;
+use crate::output;
+
+/// Runs `star devices`.
+pub fn run(global: &GlobalArgs) -> Result<(), Failure> {
+    let file = global.output_as(&[("json", ())])?;
+    global.named_device()?;
+    let inventory = star_machine::devices();
+    if let Some((path, ())) = file {
+        output::write_file(&path, |out| write_json(&inventory, out))?;
+    }
+    output::print(|out| {
+        if global.json { write_json(&inventory, out) } else { write_text(&inventory, out) }
+    })
+}
+
+fn write_json(inventory: &Inventory, out: &mut dyn Write) -> io::Result<()> {
+    let devices = inventory.devices.iter().map(|device| {
+        json!({
+            "name": device.name,
+            "kind": if device.kind == DeviceKind::Cpu { "cpu" } else { "cuda" },
+            "model": device.model,
+            "memory": device.memory,
+            "details": device.details,
+        })
+    });
+    let (missing, remedy) = inventory.cuda_problem.as_ref().map(explain).unzip();
+    let cuda =
+        json!({ "available": missing.is_none(), "missing": missing, "remedy": remedy.flatten() });
+    output::json(out, &json!({ "devices": devices.collect::<Vec<_>>(), "cuda": cuda }))
+}
+
+fn write_text(inventory: &Inventory, out: &mut dyn Write) -> io::Result<()> {
+    for device in &inventory.devices {
+        let gibibytes = device.memory as f64 / f64::from(1 << 30);
+        writeln!(
+            out,
+            "{:<8}{}, {gibibytes:.1} GiB, {}",
+            device.name, device.model, device.details
+        )?;
+    }
+    match &inventory.cuda_problem {
+        Some(problem) => writeln!(out, "{:<8}{problem}", "cuda"),
+        None => Ok(()),
+    }
+}
+
+/// What CUDA lacks, and the remedy if one is known.
+fn explain(problem: &Error) -> (String, Option<String>) {
+    match problem.kind() {
+        ErrorKind::Unavailable { missing, remedy, .. } => {
+            (missing.to_string(), Some(remedy.to_string()))
+        }
+        _ => (problem.to_string(), None),
+    }
+}

@@ -1,0 +1,161 @@
+//! `star query`: search a CSV table.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::Args;
+use indicatif::{ProgressBar, ProgressFinish};
+use star_machine::io::{Answer, CsvFormat, CsvTable, Error, ErrorKind, Query};
+
+use crate::failure::{Failure, tell};
+use crate::global::GlobalArgs;
+use crate::output;
+use crate::text_input::TextArgs;
+
+/// Past the longest condition that is accepted, so that an endless file is refused as too long.
+const MAX_CONDITION_FILE_BYTES: u64 = 8 << 20;
+
+const EXAMPLES: &str = "\
+Examples:
+  star query samples/trails.csv --where \"length_km < 10 and dogs\"
+  star query samples/trails.csv --where \"grade in ('easy', 'moderate')\" --count --sum length_km
+  star query samples/trails.csv --top 3 --by ascent_m -o steepest.csv";
+
+/// The arguments of `star query`.
+#[derive(Debug, Args)]
+#[command(after_help = EXAMPLES)]
+pub struct QueryArgs {
+    /// A CSV or TSV file, gzipped or not, or - for standard input
+    table: PathBuf,
+
+    /// Keep the rows in which this SQL condition is true
+    #[arg(long = "where", value_name = "EXPR", allow_hyphen_values = true)]
+    condition: Option<String>,
+
+    /// Read the condition from a UTF-8 file
+    #[arg(long, value_name = "FILE", conflicts_with = "condition")]
+    where_file: Option<PathBuf>,
+
+    /// Print the number of matching rows, not the rows
+    #[arg(long)]
+    count: bool,
+
+    /// Print a column's least value (repeatable)
+    #[arg(long, value_name = "COL")]
+    min: Vec<String>,
+
+    /// Print a column's greatest value (repeatable)
+    #[arg(long, value_name = "COL")]
+    max: Vec<String>,
+
+    /// Print a column's exact sum (repeatable)
+    #[arg(long, value_name = "COL")]
+    sum: Vec<String>,
+
+    /// Print the K rows with the greatest value of --by
+    #[arg(long, value_name = "K", requires = "by")]
+    top: Option<usize>,
+
+    /// The column that ranks the rows of --top
+    #[arg(long, value_name = "COL", requires = "top")]
+    by: Option<String>,
+
+    /// Put no apostrophe before CSV text that a spreadsheet would run as a formula
+    #[arg(long)]
+    raw: bool,
+
+    #[command(flatten)]
+    reading: TextArgs,
+}
+
+#[derive(Clone, Copy)]
+enum Format {
+    Delimited(u8),
+    Json,
+}
+
+const FORMATS: [(&str, Format); 3] =
+    [("csv", Format::Delimited(b',')), ("tsv", Format::Delimited(b'\t')), ("json", Format::Json)];
+
+/// Runs `star query`.
+pub fn run(args: QueryArgs, global: &GlobalArgs) -> Result<(), Failure> {
+    let file = global.output_as(&FORMATS)?;
+    let query = args.query()?;
+    // A device that was named is opened first, so that its absence shows before a long read.
+    let named_device = global.named_device()?;
+
+    let progress = spinner(&args.table);
+    let table = CsvTable::open(&args.table, &args.reading.into_options(global)).map_err(failure)?;
+    let prepared = query.prepare(&table).map_err(failure)?;
+    progress.set_message("searching");
+    let device = named_device.map_or_else(|| global.auto_device(prepared.repays_gpu()), Ok)?;
+    let answer = prepared.run(&device).map_err(failure)?;
+    drop((progress, prepared));
+
+    answer.notes().iter().for_each(|note| tell("note", note));
+    if let Some((path, format)) = &file {
+        output::write_file(path, |out| write(&answer, *format, args.raw, out))?;
+    }
+    output::print(|out| match file {
+        _ if global.json => answer.write_json(out),
+        None if answer.lists_rows() => {
+            if answer.has_summary() {
+                writeln!(out, "{answer}\n")?;
+            }
+            write(&answer, Format::Delimited(b','), args.raw, out)
+        }
+        _ => writeln!(out, "{answer}"),
+    })
+}
+
+impl QueryArgs {
+    fn query(&self) -> Result<Query, Failure> {
+        let mut query = Query::default();
+        let from_file = self.where_file.as_deref().map(read_condition).transpose()?;
+        if let Some(condition) = self.condition.as_ref().or(from_file.as_ref()) {
+            query = query.filter(condition).map_err(failure)?;
+        }
+        if self.count {
+            query = query.count();
+        }
+        query = self.min.iter().fold(query, |query, column| query.min(column));
+        query = self.max.iter().fold(query, |query, column| query.max(column));
+        query = self.sum.iter().fold(query, |query, column| query.sum(column));
+        if let (Some(k), Some(column)) = (self.top, &self.by) {
+            query = query.top(k, column);
+        }
+        Ok(query)
+    }
+}
+
+fn read_condition(path: &Path) -> Result<String, Failure> {
+    let text =
+        File::open(path).and_then(|file| io::read_to_string(file.take(MAX_CONDITION_FILE_BYTES)));
+    let text =
+        text.map_err(|error| Failure::Failed(format!("cannot read {}: {error}", path.display())))?;
+    Ok(text.trim_start_matches('\u{feff}').to_owned())
+}
+
+fn write(answer: &Answer<'_>, format: Format, raw: bool, out: &mut dyn Write) -> io::Result<()> {
+    let Format::Delimited(delimiter) = format else { return answer.write_json(out) };
+    let mut csv = CsvFormat::default();
+    (csv.delimiter, csv.raw) = (delimiter, raw);
+    answer.write_csv(out, csv)
+}
+
+/// Shows on stderr if that is a terminal, and clears itself when dropped.
+fn spinner(table: &Path) -> ProgressBar {
+    let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+    spinner.set_message(format!("reading {}", table.display()));
+    spinner.enable_steady_tick(Duration::from_millis(200));
+    spinner
+}
+
+fn failure(error: Error) -> Failure {
+    match error.kind() {
+        ErrorKind::Syntax => Failure::Usage(error.to_string()),
+        _ => error.into(),
+    }
+}

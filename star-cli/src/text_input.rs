@@ -1,0 +1,84 @@
+//! The flags of every text reader.
+
+use clap::Args;
+use clap::builder::BoolishValueParser;
+use star_machine::io::{DateOrder, DecimalMark, Encoding, ReadOptions};
+
+use crate::global::GlobalArgs;
+
+/// The flags for a file on which detection is not enough.
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Reading the file (detected unless given)")]
+pub struct TextArgs {
+    /// Whether the first row names the columns
+    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    header: Option<bool>,
+
+    /// The character between cells, or tab, space, comma, semicolon or pipe
+    #[arg(long, value_name = "CHAR", value_parser = parse_delimiter)]
+    delimiter: Option<char>,
+
+    /// The mark before a fraction: point or comma
+    #[arg(long, value_name = "MARK")]
+    decimal: Option<DecimalMark>,
+
+    /// A cell that means no value, in place of NA and NULL (repeatable)
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    null: Option<Vec<String>>,
+
+    /// The character encoding, such as utf-8, utf-16le or windows-1252
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
+
+    /// The order in dates such as 01/02/2024
+    #[arg(long, value_name = "dmy|mdy")]
+    date_order: Option<DateOrder>,
+
+    /// Read a column as text, whatever it looks like (repeatable)
+    #[arg(long, value_name = "COL")]
+    text: Vec<String>,
+
+    /// The number of lines above the table
+    #[arg(long, value_name = "N")]
+    skip: Option<usize>,
+
+    /// The number of lines below the table
+    #[arg(long, value_name = "N")]
+    skip_footer: Option<usize>,
+
+    /// Read double quotes as ordinary characters
+    #[arg(long)]
+    no_quotes: bool,
+}
+
+impl TextArgs {
+    /// The reader's options that these flags stand for.
+    pub fn into_options(self, global: &GlobalArgs) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        options.header = self.header;
+        options.delimiter = self.delimiter;
+        options.decimal = self.decimal;
+        options.nulls = self.null;
+        options.encoding = self.encoding;
+        options.date_order = self.date_order;
+        options.text_columns = self.text;
+        options.skip = self.skip;
+        options.skip_footer = self.skip_footer;
+        options.no_quotes = self.no_quotes;
+        options.memory_limit = global.memory_limit;
+        options
+    }
+}
+
+fn parse_delimiter(text: &str) -> Result<char, &'static str> {
+    match text.to_ascii_lowercase().as_str() {
+        "tab" | "\\t" => Ok('\t'),
+        "space" => Ok(' '),
+        "comma" => Ok(','),
+        "semicolon" => Ok(';'),
+        "pipe" => Ok('|'),
+        _ => text
+            .parse()
+            .map_err(|_| "expected one character, or tab, space, comma, semicolon or pipe"),
+    }
+}

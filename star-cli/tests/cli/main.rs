@@ -1,0 +1,124 @@
+//! The `star` command, run as a user runs it.
+//!
+//! `STAR_BIN` names another binary, so that this test program can be copied to a machine with a
+//! GPU. `STAR_REQUIRE_GPU=1` makes a missing GPU a failure, and `STAR_TEST_DATA` names the folder
+//! of public files.
+
+mod output;
+mod public_tables;
+mod query;
+mod usage;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+use std::{env, fs};
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+const TRAILS: &str = include_str!("../../../samples/trails.csv");
+
+/// Every device that evaluating tests run on.
+static DEVICES: LazyLock<Vec<&str>> = LazyLock::new(|| {
+    let cuda = &Folder::new().run(&["devices", "--json"]).json()["cuda"];
+    if cuda["available"] == true {
+        return vec!["cpu", "cuda"];
+    }
+    assert!(env::var("STAR_REQUIRE_GPU").as_deref() != Ok("1"), "a GPU is required: {cuda}");
+    note(&format!("skipped on cuda: {}", cuda["missing"]));
+    vec!["cpu"]
+});
+
+/// Prints past the test harness's capture.
+fn note(text: &str) {
+    std::io::stderr().write_all(format!("{text}\n").as_bytes()).unwrap();
+}
+
+/// A working folder that holds `samples/trails.csv`.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        fs::create_dir(folder.path("samples")).unwrap();
+        folder.write("samples/trails.csv", TRAILS);
+        folder
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    fn write(&self, name: &str, content: &str) {
+        fs::write(self.path(name), content).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    fn command(&self, args: &[&str]) -> Command {
+        let binary = env::var_os("STAR_BIN").unwrap_or(env!("CARGO_BIN_EXE_star").into());
+        let mut command = Command::new(std::path::absolute(binary).unwrap());
+        command
+            .args(args)
+            .current_dir(self.0.path())
+            .env_remove("STAR_DEVICE")
+            .stdin(Stdio::null());
+        command
+    }
+
+    fn run(&self, args: &[&str]) -> Run {
+        Run::of(&mut self.command(args))
+    }
+
+    /// Runs `star query` on `table` and `device`. `flags` are separated by `|`.
+    fn query(&self, table: &str, device: &str, flags: &str) -> Run {
+        let flags = flags.split('|').filter(|flag| !flag.is_empty());
+        Run::of(self.command(&["query", table, "--device", device]).args(flags))
+    }
+
+    fn trails(&self, device: &str, flags: &str) -> Run {
+        self.query("samples/trails.csv", device, flags)
+    }
+}
+
+#[derive(Debug)]
+struct Run {
+    code: Option<i32>,
+    stdout: String,
+    stderr: String,
+}
+
+impl Run {
+    fn of(command: &mut Command) -> Self {
+        let output = command.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            code: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+
+    #[track_caller]
+    fn text(self) -> String {
+        assert_eq!(self.code, Some(0), "{self:?}");
+        self.stdout
+    }
+
+    #[track_caller]
+    fn json(self) -> Value {
+        serde_json::from_str(&self.text()).unwrap()
+    }
+
+    #[track_caller]
+    fn assert_fails(self, code: i32, words: &str) {
+        assert!(
+            self.code == Some(code) && self.stderr.contains(words) && self.stdout.is_empty(),
+            "{self:?}"
+        );
+    }
+}
