@@ -19,7 +19,7 @@ pub(crate) struct Plan {
     pub steps: Steps,
 }
 
-/// Every kernel loops over its work with the stride of its grid, so any grid gives the same result.
+/// A kernel and the size of its grid.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Launch {
     pub kernel: Kernel,
@@ -38,6 +38,8 @@ impl Launch {
         Self { kernel, threads, persistent: true }
     }
 
+    /// Kernels loop if the grid is too small for their work. A sweep does not, and need not: the
+    /// largest grid covers 2^45 rows.
     pub fn blocks(self, resident: usize) -> u32 {
         let most = if self.persistent { resident } else { i32::MAX as usize };
         self.threads.div_ceil(BLOCK_THREADS).clamp(1, most) as u32
@@ -129,6 +131,6 @@ fn bands(procedure: Procedure, width: usize, vectors: usize, multiprocessors: us
         }
     }
 
-    let wanted = multiprocessors * THREADS_PER_MULTIPROCESSOR / vectors.max(1);
+    let wanted = (multiprocessors * THREADS_PER_MULTIPROCESSOR).checked_div(vectors).unwrap_or(1);
     if procedure.define(IsIndependent) { wanted.min(width).max(1) } else { 1 }
 }

@@ -11,7 +11,10 @@ pub(super) const LOADS_IN_FLIGHT: usize = 8;
 /// memory delivers together, are seldom decided sooner.
 pub(super) const SURE_PLANES: usize = 10;
 
-/// From there to this plane it loads two at a time. Rows still undecided then are probably equal
+/// Then it loads this many at a time. One would read least, but waits for memory twice as often.
+pub(super) const WARY_BATCH: usize = 2;
+
+/// It does so up to this plane. Rows still undecided then are probably equal
 /// to the key, and it goes back to long batches.
 pub(super) const WARY_PLANES: usize = 16;
 

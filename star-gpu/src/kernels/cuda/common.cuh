@@ -89,18 +89,21 @@ DEVICE Bits operator~(Bits a) { return {~a.x, ~a.y, ~a.z, ~a.w}; }
 DEVICE bool any_row(Bits a) { return a.x | a.y | a.z | a.w; }
 DEVICE u32 ones(Bits a) { return __popc(a.x) + __popc(a.y) + __popc(a.z) + __popc(a.w); }
 
-DEVICE Bits splat(bool bit) {
-  const u32 all = -(u32)bit;
+// Bit `k` of `word` in every row.
+DEVICE Bits splat_bit(u32 word, u32 k) {
+  const u32 all = (int)(word << (31 - k)) >> 31;
   return {all, all, all, all};
 }
 
+DEVICE Bits splat(bool bit) { return splat_bit(bit, 0); }
+
 DEVICE Bits load(const Bits* address) {
-  const uint4 bits = __ldcg((const uint4*)address);
+  const uint4 bits = __ldca((const uint4*)address);
   return {bits.x, bits.y, bits.z, bits.w};
 }
 
 DEVICE void store(Bits* address, Bits bits) {
-  __stcg((uint4*)address, make_uint4(bits.x, bits.y, bits.z, bits.w));
+  __stwb((uint4*)address, make_uint4(bits.x, bits.y, bits.z, bits.w));
 }
 
 // The rows of vector `i` that are not padding.
