@@ -3,6 +3,7 @@
 //! Kernels take raw addresses, because an update in place reads and writes the same planes and
 //! threads share them. Every `unsafe fn` here has the contract of [`Backend::run`].
 
+mod block;
 mod memory;
 mod movement;
 mod pack;
@@ -92,7 +93,7 @@ unsafe impl Backend for Cpu {
         unsafe {
             match op {
                 Op::Sweep { procedure, width, signed } => {
-                    sweep::run(workers, procedure, sweep::Steps { width, signed }, inputs, outputs);
+                    sweep::run(workers, procedure, block::Steps { width, signed }, inputs, outputs);
                 }
                 Op::RowNumbers => movement::row_numbers(workers, count(0), output),
                 Op::Sum => reduce::sum(workers, inputs[0], inputs[1], output),

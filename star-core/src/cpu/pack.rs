@@ -104,8 +104,8 @@ impl<R: Raw> Kernel for Pack<'_, R> {
                     for (low, &key) in bytes.iter_mut().zip(&keys) {
                         *low = (key >> (8 * byte)).low_byte();
                     }
-                    for (bit, bits) in L::split_bytes(&bytes).into_iter().enumerate() {
-                        tile[8 * byte + bit][word] = bits;
+                    for (plane, bits) in tile[8 * byte..].iter_mut().zip(L::split_bytes(&bytes)) {
+                        plane[word] = bits;
                     }
                 }
             }

@@ -4,17 +4,11 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use super::block::{BLOCK_LINES, Carried, Job, Steps, Target, block_lines};
 use super::simd::{Kernel, Line};
-use super::source::{Source, words, write_number};
-use super::sweep::{BLOCK_LINES, BlockState, Job, Steps, Writing, last_rows};
+use super::source::{Source, last_rows, words, write_number};
 use super::workers::Workers;
 use crate::isa::{Comparison, LINE_BYTES, Operand, Planes};
-
-/// The lines of one block.
-#[inline(always)]
-fn block_lines(planes: Planes, block: usize) -> Range<usize> {
-    block * BLOCK_LINES..planes.lines().min((block + 1) * BLOCK_LINES)
-}
 
 /// The number of blocks, and the bytes in each.
 #[inline]
@@ -61,9 +55,8 @@ impl Kernel for Sum {
                     None => count = ones(plane),
                     Some(selected) => {
                         // SAFETY: as above.
-                        for (bits, rows) in
-                            plane.iter().zip(unsafe { block_words(selected, 0, block) })
-                        {
+                        let selected = unsafe { block_words(selected, 0, block) };
+                        for (bits, rows) in plane.iter().zip(selected) {
                             count += u64::from((bits & rows).count_ones());
                         }
                     }
@@ -153,7 +146,7 @@ impl Extreme {
         self.best.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// The extreme of the candidates, which are some rows in `lines`: from the top, each plane
+    /// The extreme of the candidates, which are rows of some lines: from the top, each plane
     /// keeps those that have the better bit, if any has it.
     #[inline(always)]
     unsafe fn narrow<L: Line>(&self, candidates: &mut Vec<(usize, L)>) -> i128 {
@@ -193,7 +186,7 @@ impl Kernel for Extreme {
         let values = self.values.planes();
         let steps = Steps { width: values.columns, signed: self.values.is_signed_table() };
         let sweep = if self.largest { Comparison::Greater } else { Comparison::Less };
-        let mut state = BlockState::<L, 2>::new();
+        let mut carried = Carried::<L, 2>::new();
         let mut candidates = Vec::with_capacity(values.lines().min(BLOCK_LINES));
         for block in blocks {
             let lines = block_lines(values, block);
@@ -204,17 +197,17 @@ impl Kernel for Extreme {
                 Operand::Number(0),
                 self.selected,
             ];
-            let job = Job { sweep, steps, inputs, planes: Planes::default() };
+            let job = Job { sweep, steps, inputs, target: Target::default() };
             candidates.clear();
             // SAFETY: the values and the selection have these lines, and nothing is written.
             let extreme = unsafe {
                 let selected = Source::of(&self.selected, 0);
                 if best.is_some() {
-                    job.sweep_block(&mut state, lines.clone(), 0..steps.width, Writing::default());
+                    job.sweep_block(&mut carried, lines.clone(), 0..steps.width);
                 }
-                for (i, line) in lines.clone().enumerate() {
+                for line in lines {
                     let mut rows: L = match best {
-                        Some(_) => job.flags(&state, selected, lines.start, i)[0],
+                        Some(_) => job.flags(&carried, selected, line)[0],
                         None => selected.line(line),
                     };
                     if line + 1 == values.lines() {

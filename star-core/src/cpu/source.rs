@@ -1,7 +1,7 @@
 //! Reading an operand's planes, whichever kind it is.
 
 use super::simd::{Line, prefetch};
-use crate::isa::{LINE_BYTES, Operand, Planes};
+use crate::isa::{LINE_BYTES, LINE_ROWS, Operand, Planes};
 
 #[repr(align(64))]
 struct Aligned([u64; 8]);
@@ -115,6 +115,18 @@ pub(super) fn window(words: &[u64], start: usize) -> u64 {
 #[inline(always)]
 pub(super) fn low_bits(count: usize) -> u64 {
     if count < 64 { (1 << count) - 1 } else { !0 }
+}
+
+/// The rows of a plane's last line that are not padding.
+#[inline(always)]
+pub(super) fn last_rows<L: Line>(rows: usize) -> L {
+    let rows = (rows + LINE_ROWS - 1) % LINE_ROWS + 1;
+    let mut words = [0; 8];
+    for (i, word) in words.iter_mut().enumerate() {
+        *word = low_bits(rows.saturating_sub(64 * i));
+    }
+    // SAFETY: `words` is a line.
+    unsafe { L::load(words.as_ptr() as usize) }
 }
 
 /// Writes a number to a word of at most 128 bits, cut to its length.

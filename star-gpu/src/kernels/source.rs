@@ -6,7 +6,9 @@ use star_core::Comparison;
 use star_core::isa::{Encoding, Format, Order, Permutation, Plane, Procedure, Sweep, SweepVisitor};
 
 use super::symbol::{Listing, Symbol};
-use super::tuning::{BLOCK_THREADS, INDEX_WARPS, LOADS_IN_FLIGHT, SURE_PLANES, WARY_BATCH, WARY_PLANES};
+use super::tuning::{
+    BLOCK_THREADS, INDEX_WARPS, LOADS_IN_FLIGHT, SURE_PLANES, WARY_BATCH, WARY_PLANES,
+};
 
 const COMMON: &str = include_str!("cuda/common.cuh");
 const SWEEP: &str = include_str!("cuda/sweep.cu");
