@@ -1,4 +1,4 @@
-//! Queries on three public tables of vega-datasets, with answers from SQLite and Python's `decimal`.
+//! Three public tables of vega-datasets, with answers from SQLite and Python's `decimal`.
 
 use super::*;
 

@@ -145,7 +145,7 @@ fn fill<'t>(
     Ok(lists)
 }
 
-/// Merges the words of a group's sources, and replaces each chunk's numbers by places in the result.
+/// Merges the words of a group's sources, and turns each chunk's numbers into places in the result.
 fn rank_words<'t>(
     members: &[usize],
     words: &mut [Vec<WordList<'t>>],

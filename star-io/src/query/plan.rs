@@ -304,7 +304,8 @@ impl<'a> Binder<'a> {
         if !self.table.is_spoilt(column.index, column.profile) {
             return Ok(());
         }
-        let need = "most cells look like numbers or dates, which text order would misplace (--text allows that)";
+        let need = "most cells look like numbers or dates, which text order would misplace \
+                    (--text allows that)";
         Err(self.table.unwanted_text(column.index, column.profile, need))
     }
 
@@ -336,8 +337,9 @@ fn compare_literals<'q>(left: &Literal, relation: Relation, right: &Literal) -> 
         (Literal::Text(left), Literal::Text(right)) => left.cmp(right),
         (Literal::Boolean(left), Literal::Boolean(right)) => left.cmp(right),
         _ => {
-            let cause = "in the condition: a value stands alone, or is compared with one of another type; \
-                         'single quotes' make text, and \"double quotes\" name a column";
+            let cause = "in the condition: a value stands alone, or is compared with one of \
+                         another type; 'single quotes' make text, and \"double quotes\" \
+                         name a column";
             return Err(Error::new(ErrorKind::Syntax, cause));
         }
     };

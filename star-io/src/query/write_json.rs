@@ -1,6 +1,6 @@
 //! An answer as JSON, with exact numbers.
 //!
-//! It is written piece by piece, since a JSON library's numbers are floats and the rows may be many.
+//! It is written piece by piece: a JSON library's numbers are floats, and the rows may be many.
 
 use std::io::{self, Write};
 

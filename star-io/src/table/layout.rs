@@ -52,8 +52,13 @@ impl Layout {
         }
         if options.header.is_none() && !(has_header && top.is_all_words(titles)) {
             notes.push(match has_header {
-                true => format!("line {line} has numbers, but was read as the header (--header no)"),
-                false => format!("line {line} was read as data, so the columns are column1, column2 and so on (--header yes)"),
+                true => {
+                    format!("line {line} has numbers, but was read as the header (--header no)")
+                }
+                false => format!(
+                    "line {line} was read as data, so the columns are column1, column2 \
+                     and so on (--header yes)"
+                ),
             });
         }
         if has_header && sample.records.len() > titles + 3 && top.heads_values(titles + 1) {

@@ -221,7 +221,12 @@ impl CsvTable {
         };
         // Three decimals after a point are common, except where semicolons hint at decimal commas.
         let usual = self.layout.syntax.delimiter != b';' && self.cell_at(column, row).contains('.');
-        match self.layout.decimal_hint.or(usual.then_some(DecimalMark::Point)) {
+        let mark = match self.layout.decimal_hint {
+            // Between commas, a quoted `1,5` may be a list: too little to turn `1.234` into 1234.
+            Some(DecimalMark::Comma) if usual && self.layout.syntax.delimiter == b',' => None,
+            hint => hint.or(usual.then_some(DecimalMark::Point)),
+        };
+        match mark {
             Some(mark) => Ok(MARKS.iter().position(|&known| known == mark)),
             None => {
                 let doubt = "could have a fraction or thousands; pass --decimal point or comma";

@@ -59,7 +59,7 @@ pub(super) fn used(cells: &[Cell<'_>]) -> usize {
     cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
 }
 
-/// A malformed record. It has an offset and no line, since counting lines means a pass over the file.
+/// A malformed record. It has an offset and no line, since counting lines takes a pass.
 #[derive(Debug)]
 pub(super) struct Fault {
     pub offset: usize,

@@ -109,6 +109,7 @@ fn three_digits_after_a_mark_need_evidence() {
     assert!(sum("x;y\n1.234;0,5\n", &detect).unwrap().ends_with(",1234\n"));
     assert!(sum("x\n1,5\n2,25\n", &detect).unwrap().ends_with(",3.75\n"));
     assert_refused(sum("x;y\n1,234;a\n", &detect), &["line 2", "--decimal"]);
+    assert_refused(sum("x,y\n1.234,\"1,5\"\n", &detect), &["line 2", "--decimal"]);
     let comma = options(|o| o.decimal = Some(DecimalMark::Comma));
     assert!(sum("x;y\n1,234;a\n", &comma).unwrap().ends_with(",1.234\n"));
 }
