@@ -1,12 +1,10 @@
 //! Between arrays and bit slices.
 //!
-//! Sixty-four elements are cut into bytes, and each set of bytes into eight words of planes. A
-//! tile of such words is collected in the cache, so that planes are written in whole lines.
+//! Sixty-four elements are sorted into lines of their first, second, ... bytes, and each such line
+//! is split into a word of eight planes. A tile of those words is collected in the cache, so that
+//! planes are read and written in whole lines.
 
-use std::marker::PhantomData;
-use std::ops::{BitOr, BitXor, Range, Shl, Shr};
-
-use bytemuck::Pod;
+use std::ops::{BitOr, Range};
 
 use super::simd::{Kernel, Line, STREAMED_BYTES, fence, prefetch};
 use super::source::{Source, write_number};
@@ -16,213 +14,221 @@ use crate::isa::{Encoding, Format, LINE_BYTES, Operand, Planes};
 /// The lines of each plane in a tile, which is a kernel's unit.
 const TILE_LINES: usize = 8;
 const TILE_WORDS: usize = TILE_LINES * 8;
+/// How far ahead an array is prefetched, in bytes: the hardware stops at the end of each page.
+const AHEAD: usize = 4096;
 
-/// The unsigned integer of an element's size.
-trait Raw:
-    Pod
-    + Send
-    + Sync
-    + From<u8>
-    + Into<u64>
-    + BitOr<Output = Self>
-    + BitXor<Output = Self>
-    + Shl<usize, Output = Self>
-    + Shr<usize, Output = Self>
-{
-    fn low_byte(self) -> u8;
-    /// The top bit in every place.
-    fn signs(self) -> Self;
+/// Some words of every plane, by byte and bit. A spare line spreads the planes over cache sets.
+#[repr(align(64))]
+struct Tile<const BYTES: usize>([[[u64; TILE_WORDS + 8]; 8]; BYTES]);
 
-    /// Turns a float's bits into its key, and back. `is_float` is all ones or all zeros.
-    fn recode(self, is_float: Self) -> Self;
-}
+impl<const BYTES: usize> Tile<BYTES> {
+    #[inline(always)]
+    fn new() -> Self {
+        Self([[[0; TILE_WORDS + 8]; 8]; BYTES])
+    }
 
-macro_rules! raw {
-    ($($type:ident)*) => {$(
-        impl Raw for $type {
-            #[inline(always)]
-            fn low_byte(self) -> u8 {
-                self.to_le_bytes()[0]
-            }
+    #[inline(always)]
+    fn address(&mut self, plane: usize, line: usize) -> usize {
+        self.0[plane / 8][plane % 8][line * 8..][..8].as_mut_ptr() as usize
+    }
 
-            #[inline(always)]
-            fn signs(self) -> Self {
-                (self.cast_signed() >> (Self::BITS - 1)).cast_unsigned()
-            }
-
-            #[inline(always)]
-            fn recode(self, is_float: Self) -> Self {
-                self ^ (self.signs() & is_float >> 1)
+    /// Splits 64 elements into one word of each plane.
+    #[inline(always)]
+    fn put<L: Line>(&mut self, word: usize, mut lines: [L; BYTES]) {
+        for _ in 0..BYTES.ilog2() {
+            let mixed = lines;
+            for i in 0..BYTES / 2 {
+                [lines[i], lines[BYTES / 2 + i]] = mixed[2 * i].unzip_bytes(mixed[2 * i + 1]);
             }
         }
-    )*};
+        for (planes, bytes) in self.0.iter_mut().zip(lines) {
+            for (plane, bits) in planes.iter_mut().zip(bytes.split_bytes()) {
+                plane[word] = bits;
+            }
+        }
+    }
+
+    /// The reverse of [`put`](Self::put), for the lowest `bytes` of each element.
+    #[inline(always)]
+    fn take<L: Line>(&self, word: usize, bytes: usize) -> [L; BYTES] {
+        let mut lines = [L::splat(false); BYTES];
+        for (byte, (line, planes)) in lines.iter_mut().zip(&self.0).enumerate() {
+            if byte < bytes {
+                let mut bits = [0; 8];
+                for (bits, plane) in bits.iter_mut().zip(planes) {
+                    *bits = plane[word];
+                }
+                *line = L::join_bytes(bits);
+            }
+        }
+        for _ in 0..BYTES.ilog2() {
+            let sorted = lines;
+            for i in 0..BYTES / 2 {
+                [lines[2 * i], lines[2 * i + 1]] = sorted[i].zip_bytes(sorted[BYTES / 2 + i]);
+            }
+        }
+        lines
+    }
 }
 
-raw!(u8 u16 u32 u64);
-
+/// The lines of a table in one tile.
 #[inline(always)]
-fn all_if<R: Raw>(condition: bool) -> R {
-    (R::from(u8::from(condition)) << (8 * size_of::<R>() - 1)).signs()
+fn tile_lines(table: Planes, tile: usize) -> Range<usize> {
+    tile * TILE_LINES..table.lines().min((tile + 1) * TILE_LINES)
 }
 
-struct Pack<'a, R> {
-    elements: &'a [R],
+struct Pack<'a, const BYTES: usize> {
+    array: &'a [u8],
     encoding: Encoding,
     table: Planes,
 }
 
-impl<R: Raw> Kernel for Pack<'_, R> {
+impl<const BYTES: usize> Pack<'_, BYTES> {
+    /// The 64 elements of one word, with zeros past the end.
+    #[inline(always)]
+    fn elements<L: Line>(&self, word: usize) -> [L; BYTES] {
+        let mut source = self.array.get(word * BYTES * LINE_BYTES..).unwrap_or_default();
+        let mut padded;
+        if source.len() < BYTES * LINE_BYTES {
+            padded = [[0; LINE_BYTES]; BYTES];
+            padded.as_flattened_mut()[..source.len()].copy_from_slice(source);
+            source = padded.as_flattened();
+        }
+        let mut lines = [L::splat(false); BYTES];
+        for (i, line) in lines.iter_mut().enumerate() {
+            let address = source.as_ptr() as usize + i * LINE_BYTES;
+            prefetch(address + AHEAD);
+            // SAFETY: `source` has `BYTES` lines.
+            *line = unsafe { L::load(address) };
+        }
+        lines
+    }
+}
+
+impl<const BYTES: usize> Kernel for Pack<'_, BYTES> {
     /// The OR of the magnitudes.
     type Output = u64;
 
     #[inline(always)]
     unsafe fn run<L: Line>(&self, tiles: Range<usize>) -> u64 {
-        let Self { elements, encoding, table } = *self;
+        let Self { encoding, table, .. } = *self;
         let streaming = table.columns * table.stride >= STREAMED_BYTES;
-        let is_float: R = all_if(encoding == Encoding::Float);
-        let mut magnitudes = [[R::zeroed(); 64]; 2];
-        let mut tile = [[0_u64; TILE_WORDS]; 64];
-        for first_line in tiles.map(|tile| tile * TILE_LINES) {
-            let lines = TILE_LINES.min(table.lines() - first_line);
-            for word in 0..lines * 8 {
-                let rest = elements.get((first_line * 8 + word) * 64..).unwrap_or_default();
-                let mut keys = [R::zeroed(); 64];
-                match rest.first_chunk() {
-                    Some(whole) => keys = *whole,
-                    None => keys[..rest.len()].copy_from_slice(rest),
-                }
-                for line in 0..size_of::<R>() {
-                    prefetch(rest.as_ptr() as usize + 4096 + line * LINE_BYTES);
-                }
-                for (i, key) in keys.iter_mut().enumerate() {
-                    magnitudes[0][i] = magnitudes[0][i] | *key;
-                    magnitudes[1][i] = magnitudes[1][i] | (*key ^ key.signs());
-                    *key = key.recode(is_float);
-                }
-                for byte in (0..size_of::<R>()).take_while(|byte| 8 * byte < table.columns) {
-                    let mut bytes = [0; 64];
-                    for (low, &key) in bytes.iter_mut().zip(&keys) {
-                        *low = (key >> (8 * byte)).low_byte();
-                    }
-                    for (plane, bits) in tile[8 * byte..].iter_mut().zip(L::split_bytes(&bytes)) {
-                        plane[word] = bits;
-                    }
-                }
+        let (mut tile, top) = (Tile::<BYTES>::new(), 8 * BYTES - 1);
+        let mut magnitudes = 0;
+        for lines in tiles.map(|tile| tile_lines(table, tile)) {
+            for word in 0..lines.len() * 8 {
+                tile.put::<L>(word, self.elements(lines.start * 8 + word));
             }
-            for (column, words) in tile[..table.columns].iter().enumerate() {
-                let target = table.plane(column) + first_line * LINE_BYTES;
-                // SAFETY: the plane has these lines, and this unit alone writes them.
-                unsafe { write_lines::<L>(words.as_ptr() as usize, target, lines, streaming) };
+            for plane in 0..=top {
+                let is_recoded = L::splat(encoding == Encoding::Float && plane < top);
+                let mut used = L::splat(false);
+                for (i, line) in lines.clone().enumerate() {
+                    // SAFETY: the tile and the table have these lines; this unit alone writes them.
+                    unsafe {
+                        let bits = L::load(tile.address(plane, i));
+                        let negative =
+                            L::load(tile.address(top, i)) & L::splat(encoding.has_sign());
+                        used = used | (bits ^ negative);
+                        if plane < table.columns {
+                            let address = table.plane(plane) + line * LINE_BYTES;
+                            (bits ^ (negative & is_recoded)).write(address, streaming);
+                        }
+                    }
+                }
+                magnitudes |= u64::from(used.any()) << plane;
             }
         }
         fence();
-        magnitudes[usize::from(encoding.has_sign())].iter().fold(0, |all, &bits| all | bits.into())
+        magnitudes
     }
 }
 
-#[inline(always)]
-unsafe fn write_lines<L: Line>(source: usize, target: usize, lines: usize, streaming: bool) {
-    for offset in (0..lines).map(|line| line * LINE_BYTES) {
-        // SAFETY: the caller gives that many lines on both sides.
-        unsafe { L::load(source + offset).write(target + offset, streaming) };
-    }
-}
-
-struct Unpack<R> {
+struct Unpack<const BYTES: usize> {
     table: Operand,
     encoding: Encoding,
     array: Planes,
-    element: PhantomData<R>,
 }
 
-impl<R: Raw> Kernel for Unpack<R> {
+impl<const BYTES: usize> Kernel for Unpack<BYTES> {
     type Output = ();
 
     #[inline(always)]
     unsafe fn run<L: Line>(&self, tiles: Range<usize>) {
-        let Self { table, encoding, array, .. } = self;
+        let Self { ref table, encoding, array } = *self;
         let streaming = array.stride >= STREAMED_BYTES;
-        let is_float: R = all_if(*encoding == Encoding::Float);
-        let width = if encoding.has_sign() { 8 * size_of::<R>() } else { table.planes().columns };
-        let words = table.planes().rows.div_ceil(64);
-        let mut planes = [Source::constant(false); 64];
-        // SAFETY: the table has each word below `words`. A word's elements take `size_of::<R>()`
-        // lines, cut here to those that the array has, and this unit alone writes them.
+        let (mut tile, top) = (Tile::<BYTES>::new(), 8 * BYTES - 1);
+        let width = if encoding.has_sign() { 8 * BYTES } else { table.planes().columns };
+        // SAFETY: the tile and the table have these lines. Of the array's lines only those that it
+        // has are written, and by this unit alone.
         unsafe {
-            for (column, plane) in planes[..width].iter_mut().enumerate() {
-                *plane = Source::of(table, column);
+            let mut planes = [[Source::constant(false); 8]; BYTES];
+            let planes = planes.as_flattened_mut();
+            for (plane, source) in planes.iter_mut().enumerate() {
+                *source = Source::of(table, plane);
             }
-            for word in tiles.start * TILE_WORDS..words.min(tiles.end * TILE_WORDS) {
-                // Too many streams for the hardware to follow: each word fetches for an eighth.
-                for plane in &planes[word % 8 * size_of::<R>()..][..size_of::<R>()] {
-                    plane.prefetch(word / 8 + TILE_LINES);
-                }
-                let mut keys = [R::zeroed(); 64];
-                for byte in (0..size_of::<R>()).take_while(|byte| 8 * byte < width) {
-                    let mut bits = [0; 8];
-                    for (bits, plane) in bits.iter_mut().zip(&planes[8 * byte..]) {
-                        *bits = plane.word(word);
-                    }
-                    for (key, &bits) in keys.iter_mut().zip(&L::join_bytes(&bits)) {
-                        *key = *key | R::from(bits) << (8 * byte);
+            for lines in tiles.map(|tile| tile_lines(table.planes(), tile)) {
+                for plane in 0..width {
+                    let is_recoded = encoding == Encoding::Float && plane < top;
+                    let negative = if is_recoded { planes[top] } else { Source::constant(false) };
+                    for (i, line) in lines.clone().enumerate() {
+                        let bits = planes[plane].line::<L>(line) ^ negative.line(line);
+                        bits.store(tile.address(plane, i));
                     }
                 }
-                for key in &mut keys {
-                    *key = key.recode(is_float);
+                for word in 0..lines.len() * 8 {
+                    // The hardware follows too few streams, so the words share out the next tile.
+                    for plane in &planes[word / TILE_LINES * BYTES..][..BYTES] {
+                        plane.prefetch(lines.end + word % TILE_LINES);
+                    }
+                    let first = (lines.start * 8 + word) * BYTES;
+                    for (i, bits) in tile.take::<L>(word, width.div_ceil(8)).into_iter().enumerate()
+                    {
+                        if first + i < array.lines() {
+                            bits.write(array.address + (first + i) * LINE_BYTES, streaming);
+                        }
+                    }
                 }
-                let first_line = word * size_of::<R>();
-                let lines = size_of::<R>().min(array.lines() - first_line);
-                let target = array.address + first_line * LINE_BYTES;
-                write_lines::<L>(keys.as_ptr() as usize, target, lines, streaming);
             }
         }
         fence();
     }
 }
 
-/// Calls `$function::<R>` with the raw type of an element's size.
-macro_rules! by_size {
-    ($format:ident, $function:ident($($argument:expr),*)) => {
+/// Runs the kernel for an element's size on all the tiles of a table.
+macro_rules! run_tiles {
+    ($workers:ident, $format:ident, $table:expr, $kernel:ident $fields:tt, $combine:expr) => {{
+        let tiles = $table.lines().div_ceil(TILE_LINES);
+        let tile_bytes = 2 * TILE_WORDS * 64 * $format.bytes;
         match $format.bytes {
-            1 => $function::<u8>($($argument),*),
-            2 => $function::<u16>($($argument),*),
-            4 => $function::<u32>($($argument),*),
-            _ => $function::<u64>($($argument),*),
+            1 => $workers.reduce(&$kernel::<1> $fields, tiles, tile_bytes, $combine),
+            2 => $workers.reduce(&$kernel::<2> $fields, tiles, tile_bytes, $combine),
+            4 => $workers.reduce(&$kernel::<4> $fields, tiles, tile_bytes, $combine),
+            _ => $workers.reduce(&$kernel::<8> $fields, tiles, tile_bytes, $combine),
         }
-    };
+    }};
 }
 
-/// The number of tiles, and the bytes that each moves.
-fn tiles<R>(table: Planes) -> (usize, usize) {
-    (table.lines().div_ceil(TILE_LINES), 2 * TILE_WORDS * 64 * size_of::<R>())
-}
-
-pub(super) unsafe fn pack(workers: &Workers, format: Format, array: Planes, outputs: [Planes; 2]) {
-    unsafe fn pack<R: Raw>(
-        workers: &Workers,
-        encoding: Encoding,
-        array: Planes,
-        [table, word]: [Planes; 2],
-    ) {
-        let (tiles, tile_bytes) = tiles::<R>(table);
-        // SAFETY: the array has an aligned element for each row, and is only read.
-        unsafe {
-            let elements = std::slice::from_raw_parts(array.address as *const R, table.rows);
-            let kernel = Pack { elements, encoding, table };
-            write_number(word, workers.reduce(&kernel, tiles, tile_bytes, BitOr::bitor).into());
-        }
+pub(super) unsafe fn pack(
+    workers: &Workers,
+    format: Format,
+    array: Planes,
+    [table, word]: [Planes; 2],
+) {
+    let encoding = format.encoding;
+    // SAFETY: the array has an element for each row, and is only read. The outputs are ours.
+    unsafe {
+        let array =
+            std::slice::from_raw_parts(array.address as *const u8, table.rows * format.bytes);
+        let used =
+            run_tiles!(workers, format, table, Pack { array, encoding, table }, BitOr::bitor);
+        write_number(word, used.into());
     }
-    // SAFETY: passed on from the caller.
-    unsafe { by_size!(format, pack(workers, format.encoding, array, outputs)) }
 }
 
 pub(super) unsafe fn unpack(workers: &Workers, format: Format, table: Operand, array: Planes) {
-    unsafe fn unpack<R: Raw>(workers: &Workers, encoding: Encoding, table: Operand, array: Planes) {
-        let (tiles, tile_bytes) = tiles::<R>(table.planes());
-        let kernel = Unpack::<R> { table, encoding, array, element: PhantomData };
-        // SAFETY: passed on from the caller.
-        unsafe { workers.run(&kernel, tiles, tile_bytes) }
-    }
+    let encoding = format.encoding;
     // SAFETY: passed on from the caller.
-    unsafe { by_size!(format, unpack(workers, format.encoding, table, array)) }
+    unsafe {
+        run_tiles!(workers, format, table.planes(), Unpack { table, encoding, array }, |(), ()| ())
+    }
 }

@@ -74,11 +74,17 @@ pub(super) trait Line: Bits {
     /// Whether a bit is set.
     fn any(self) -> bool;
 
+    /// The even bytes of this line and the next, and the odd ones.
+    fn unzip_bytes(self, next: Self) -> [Self; 2];
+
+    /// The reverse of [`unzip_bytes`](Self::unzip_bytes).
+    fn zip_bytes(self, odd: Self) -> [Self; 2];
+
     /// Bit `i` of word `j` is bit `j` of byte `i`.
-    fn split_bytes(bytes: &[u8; 64]) -> [u64; 8];
+    fn split_bytes(self) -> [u64; 8];
 
     /// The reverse of [`split_bytes`](Self::split_bytes).
-    fn join_bytes(planes: &[u64; 8]) -> [u8; 64];
+    fn join_bytes(planes: [u64; 8]) -> Self;
 
     /// [`stream`](Self::stream) or [`store`](Self::store).
     ///

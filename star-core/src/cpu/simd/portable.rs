@@ -68,13 +68,26 @@ impl Line for Words {
     }
 
     #[inline(always)]
-    fn split_bytes(bytes: &[u8; 64]) -> [u64; 8] {
-        swap_bytes(bytemuck::cast::<_, [u64; 8]>(*bytes).map(transpose_bits))
+    fn unzip_bytes(self, next: Self) -> [Self; 2] {
+        let pairs: [u16; 64] = bytemuck::cast([self.0, next.0]);
+        [0, 1].map(|byte| Self(bytemuck::cast(pairs.map(|pair| pair.to_le_bytes()[byte]))))
     }
 
     #[inline(always)]
-    fn join_bytes(planes: &[u64; 8]) -> [u8; 64] {
-        bytemuck::cast(swap_bytes(*planes).map(transpose_bits))
+    fn zip_bytes(self, odd: Self) -> [Self; 2] {
+        let [even, odd]: [[u8; 64]; 2] = bytemuck::cast([self.0, odd.0]);
+        let pairs: [u16; 64] = from_fn(|i| u16::from_le_bytes([even[i], odd[i]]));
+        bytemuck::cast::<_, [[u64; 8]; 2]>(pairs).map(Self)
+    }
+
+    #[inline(always)]
+    fn split_bytes(self) -> [u64; 8] {
+        swap_bytes(self.0.map(transpose_bits))
+    }
+
+    #[inline(always)]
+    fn join_bytes(planes: [u64; 8]) -> Self {
+        Self(swap_bytes(planes).map(transpose_bits))
     }
 }
 

@@ -115,15 +115,24 @@ impl Line for Avx2 {
     }
 
     #[inline(always)]
-    fn split_bytes(bytes: &[u8; 64]) -> [u64; 8] {
-        let mut planes = [0; 8];
-        // SAFETY: `has_avx2`, and `bytes` is a line.
-        unsafe {
-            let Self(mut low, mut high) = Self::load(bytes.as_ptr() as usize);
-            // Takes the top bit of every byte, then moves the next bit there.
-            for plane in planes.iter_mut().rev() {
-                let halves = [_mm256_movemask_epi8(low), _mm256_movemask_epi8(high)];
-                *plane = bytemuck::cast(halves);
+    fn unzip_bytes(self, next: Self) -> [Self; 2] {
+        let ([a, b], [c, d]) = (unzip_halves(self), unzip_halves(next));
+        [Self(a, c), Self(b, d)]
+    }
+
+    #[inline(always)]
+    fn zip_bytes(self, odd: Self) -> [Self; 2] {
+        [zip_halves(self.0, odd.0), zip_halves(self.1, odd.1)]
+    }
+
+    #[inline(always)]
+    fn split_bytes(self) -> [u64; 8] {
+        let (Self(mut low, mut high), mut planes) = (self, [0; 8]);
+        // Takes the top bit of every byte, then moves the next bit there.
+        for plane in planes.iter_mut().rev() {
+            // SAFETY: `has_avx2`.
+            unsafe {
+                *plane = bytemuck::cast([_mm256_movemask_epi8(low), _mm256_movemask_epi8(high)]);
                 (low, high) = (_mm256_add_epi8(low, low), _mm256_add_epi8(high, high));
             }
         }
@@ -131,7 +140,7 @@ impl Line for Avx2 {
     }
 
     #[inline(always)]
-    fn join_bytes(planes: &[u64; 8]) -> [u8; 64] {
+    fn join_bytes(planes: [u64; 8]) -> Self {
         const EACH: i64 = 0x0101_0101_0101_0101;
         // SAFETY: `has_avx2`.
         unsafe {
@@ -141,7 +150,7 @@ impl Line for Avx2 {
                 _mm256_setr_epi64x(4 * EACH, 5 * EACH, 6 * EACH, 7 * EACH),
             ];
             let mut halves = [_mm256_setzero_si256(); 2];
-            for plane in planes.iter().rev() {
+            for plane in planes.into_iter().rev() {
                 let plane = _mm256_set1_epi64x(plane.cast_signed());
                 for i in 0..2 {
                     let bit = _mm256_and_si256(_mm256_shuffle_epi8(plane, own_byte[i]), own_bit);
@@ -150,8 +159,35 @@ impl Line for Avx2 {
                     halves[i] = _mm256_sub_epi8(doubled, _mm256_cmpeq_epi8(bit, own_bit));
                 }
             }
-            std::mem::transmute::<[__m256i; 2], [u8; 64]>(halves)
+            Self(halves[0], halves[1])
         }
+    }
+}
+
+/// Packing and unpacking work within 128 bits. This order of 64-bit pieces makes up for it.
+const ACROSS_LANES: i32 = 0b11_01_10_00;
+
+#[inline(always)]
+fn unzip_halves(Avx2(low, high): Avx2) -> [__m256i; 2] {
+    // SAFETY: `has_avx2`.
+    unsafe {
+        let byte = _mm256_set1_epi16(0xFF);
+        let even = _mm256_packus_epi16(_mm256_and_si256(low, byte), _mm256_and_si256(high, byte));
+        let odd = _mm256_packus_epi16(_mm256_srli_epi16::<8>(low), _mm256_srli_epi16::<8>(high));
+        [
+            _mm256_permute4x64_epi64::<ACROSS_LANES>(even),
+            _mm256_permute4x64_epi64::<ACROSS_LANES>(odd),
+        ]
+    }
+}
+
+#[inline(always)]
+fn zip_halves(even: __m256i, odd: __m256i) -> Avx2 {
+    // SAFETY: `has_avx2`.
+    unsafe {
+        let even = _mm256_permute4x64_epi64::<ACROSS_LANES>(even);
+        let odd = _mm256_permute4x64_epi64::<ACROSS_LANES>(odd);
+        Avx2(_mm256_unpacklo_epi8(even, odd), _mm256_unpackhi_epi8(even, odd))
     }
 }
 
@@ -189,27 +225,50 @@ impl Line for Avx512 {
     }
 
     #[inline(always)]
-    fn split_bytes(bytes: &[u8; 64]) -> [u64; 8] {
-        let mut planes = [0; 8];
-        // SAFETY: `has_avx512`, and `bytes` is a line.
+    fn unzip_bytes(self, next: Self) -> [Self; 2] {
+        let (a, b) = (self.0, next.0);
+        // SAFETY: `has_avx512`.
         unsafe {
-            let Self(bytes) = Self::load(bytes.as_ptr() as usize);
-            for (bit, plane) in planes.iter_mut().enumerate() {
-                *plane = _mm512_test_epi8_mask(bytes, _mm512_set1_epi8(1 << bit));
-            }
+            let (byte, order) =
+                (_mm512_set1_epi16(0xFF), _mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7));
+            let even = _mm512_packus_epi16(_mm512_and_si512(a, byte), _mm512_and_si512(b, byte));
+            let odd = _mm512_packus_epi16(_mm512_srli_epi16::<8>(a), _mm512_srli_epi16::<8>(b));
+            [
+                Self(_mm512_permutexvar_epi64(order, even)),
+                Self(_mm512_permutexvar_epi64(order, odd)),
+            ]
+        }
+    }
+
+    #[inline(always)]
+    fn zip_bytes(self, odd: Self) -> [Self; 2] {
+        // SAFETY: `has_avx512`.
+        unsafe {
+            let order = _mm512_setr_epi64(0, 4, 1, 5, 2, 6, 3, 7);
+            let even = _mm512_permutexvar_epi64(order, self.0);
+            let odd = _mm512_permutexvar_epi64(order, odd.0);
+            [Self(_mm512_unpacklo_epi8(even, odd)), Self(_mm512_unpackhi_epi8(even, odd))]
+        }
+    }
+
+    #[inline(always)]
+    fn split_bytes(self) -> [u64; 8] {
+        let mut planes = [0; 8];
+        for (bit, plane) in planes.iter_mut().enumerate() {
+            // SAFETY: `has_avx512`.
+            *plane = unsafe { _mm512_test_epi8_mask(self.0, _mm512_set1_epi8(1 << bit)) };
         }
         planes
     }
 
     #[inline(always)]
-    fn join_bytes(planes: &[u64; 8]) -> [u8; 64] {
-        // SAFETY: `has_avx512`.
-        unsafe {
-            let mut bytes = _mm512_setzero_si512();
-            for (bit, &plane) in planes.iter().enumerate() {
-                bytes = _mm512_mask_add_epi8(bytes, plane, bytes, _mm512_set1_epi8(1 << bit));
-            }
-            std::mem::transmute::<__m512i, [u8; 64]>(bytes)
+    fn join_bytes(planes: [u64; 8]) -> Self {
+        let Self(mut bytes) = Self::splat(false);
+        for (bit, plane) in planes.into_iter().enumerate() {
+            // SAFETY: `has_avx512`.
+            bytes =
+                unsafe { _mm512_mask_add_epi8(bytes, plane, bytes, _mm512_set1_epi8(1 << bit)) };
         }
+        Self(bytes)
     }
 }
