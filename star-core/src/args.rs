@@ -4,10 +4,10 @@ use std::ops::{Bound, Range, RangeBounds, RangeFull};
 
 use crate::error::{ensure_below, ensure_equal};
 use crate::value::Input;
-use crate::{Error, Field, Number, Result, Row, Scalar, Slice, Word};
+use crate::{Device, Error, Field, Number, Result, Row, Scalar, Slice, Word};
 
 mod sealed {
-    use super::{Input, Result};
+    use super::{Device, Input, Result};
 
     pub trait Numbers<T> {
         fn input(&self) -> Input<'_>;
@@ -18,7 +18,8 @@ mod sealed {
     }
 
     pub trait Position {
-        fn get(&self) -> Result<usize>;
+        /// The index, for use on `device`.
+        fn get(&self, device: &Device) -> Result<usize>;
     }
 }
 
@@ -116,34 +117,36 @@ impl<I: sealed::Position> Index for I {}
 
 impl sealed::Position for usize {
     #[inline]
-    fn get(&self) -> Result<usize> {
+    fn get(&self, _: &Device) -> Result<usize> {
         Ok(*self)
     }
 }
 
 impl sealed::Position for Scalar<usize> {
-    fn get(&self) -> Result<usize> {
-        Self::get(self)
+    fn get(&self, device: &Device) -> Result<usize> {
+        let index = Self::get(self)?;
+        device.ensure_same(self.device()).map(|()| index)
     }
 }
 
 impl sealed::Position for Scalar<Option<usize>> {
-    fn get(&self) -> Result<usize> {
-        Self::get(self)?.ok_or_else(|| Error::invalid("the index is None: its search found no row"))
+    fn get(&self, device: &Device) -> Result<usize> {
+        let index = Self::get(self)?;
+        device.ensure_same(self.device())?;
+        index.ok_or_else(|| Error::invalid("the index is None: its search found no row"))
     }
 }
 
 impl<I: sealed::Position> sealed::Position for &I {
     #[inline]
-    fn get(&self) -> Result<usize> {
-        (**self).get()
+    fn get(&self, device: &Device) -> Result<usize> {
+        (**self).get(device)
     }
 }
 
 /// An index that is below `limit`.
 #[inline]
-pub(crate) fn index(what: &'static str, index: &impl Index, limit: usize) -> Result<usize> {
-    let index = index.get()?;
+pub(crate) fn index(what: &'static str, index: usize, limit: usize) -> Result<usize> {
     ensure_below(what, index, limit).map(|()| index)
 }
 
@@ -163,7 +166,7 @@ pub(crate) fn run(
 }
 
 /// Band number `band` of `limit` items that are cut into bands of `size`.
-pub(crate) fn band(band: &impl Index, size: usize, limit: usize) -> Result<Range<usize>> {
+pub(crate) fn band(band: usize, size: usize, limit: usize) -> Result<Range<usize>> {
     let Some(bands) = limit.checked_div(size) else {
         return Err(Error::invalid("a band cannot be empty"));
     };

@@ -84,7 +84,8 @@ macro_rules! bit_vector {
             /// The bit at `index`.
             #[track_caller]
             pub fn bit(&self, index: impl Index) -> Scalar<bool> {
-                let read = || self.0.read_row(args::index("bit", &index, self.len())?);
+                let read =
+                    || self.0.read_row(args::index("bit", index.get(self.device())?, self.len())?);
                 Scalar::wrap(self.0.derive("bit", Shape::bits(1), read))
             }
 
@@ -92,7 +93,7 @@ macro_rules! bit_vector {
             #[track_caller]
             pub fn set_bit(&mut self, index: impl Index, bit: impl Operand<bool>) {
                 self.0.modify("set_bit", |bits| {
-                    let index = args::index("bit", &index, bits.rows())?;
+                    let index = args::index("bit", index.get(bits.device())?, bits.rows())?;
                     bits.write_row(Input::count(index), bit.input())
                 });
             }

@@ -131,7 +131,9 @@ macro_rules! bit_sections {
             #[doc(alias = "REP")]
             #[track_caller]
             pub fn set_section(&mut self, start: impl Index, source: &Self) {
-                self.0.modify("set_section", |bits| set_section(bits, start.get()?, &source.0));
+                self.0.modify("set_section", |bits| {
+                    set_section(bits, start.get(bits.device())?, &source.0)
+                });
             }
 
             fn is_signed(&self) -> bool {

@@ -30,13 +30,13 @@ impl<T: Row> Field<T> {
     /// the earlier ones are taken.
     #[track_caller]
     pub fn top_k(&self, k: impl Index, rows: impl Rows) -> Slice {
-        self.mark("top_k", || self.first_k(true, k.get()?, rows.input()))
+        self.mark("top_k", || self.first_k(true, k.get(self.device())?, rows.input()))
     }
 
     /// As [`top_k`](Self::top_k), with the least values.
     #[track_caller]
     pub fn bottom_k(&self, k: impl Index, rows: impl Rows) -> Slice {
-        self.mark("bottom_k", || self.first_k(false, k.get()?, rows.input()))
+        self.mark("bottom_k", || self.first_k(false, k.get(self.device())?, rows.input()))
     }
 
     /// Runs `body` on the selected rows that have a place in the order: all but NaNs.
@@ -116,7 +116,7 @@ impl<T: Element> Field<T> {
     #[track_caller]
     pub fn kth_smallest(&self, k: impl Index, rows: impl Rows) -> Scalar<Option<T>> {
         self.find("kth_smallest", || {
-            let ranking = self.rank(false, k.get()?, rows.input())?.finish()?;
+            let ranking = self.rank(false, k.get(self.device())?, rows.input())?.finish()?;
             self.lanes().extreme(false, self.as_input(), ranking.tied.input())
         })
     }

@@ -20,14 +20,14 @@ impl<T: Row> Field<T> {
     #[track_caller]
     pub fn row(&self, row: impl Index) -> T::OnDevice {
         let shape = Shape::bits(self.width().min(T::WIDTH));
-        Wrapper::wrap(self.0.derive("row", shape, || self.0.read_row(row.get()?)))
+        Wrapper::wrap(self.0.derive("row", shape, || self.0.read_row(row.get(self.device())?)))
     }
 
     /// Writes one row.
     #[track_caller]
     pub fn set_row(&mut self, row: impl Index, number: impl Operand<T>) {
         self.0.modify("set_row", |table| {
-            let row = args::index("row", &row, table.rows())?;
+            let row = args::index("row", row.get(table.device())?, table.rows())?;
             Self::make_room(table, number.input())?;
             table.write_row(Input::count(row), number.input())
         });
@@ -38,7 +38,7 @@ impl<T: Row> Field<T> {
     #[track_caller]
     pub fn column(&self, column: impl Index) -> Slice {
         self.mark("column", || {
-            let column = args::index("column", &column, self.width())?;
+            let column = args::index("column", column.get(self.device())?, self.width())?;
             self.0.view(column..column + 1)
         })
     }
@@ -47,7 +47,7 @@ impl<T: Row> Field<T> {
     #[track_caller]
     pub fn set_column(&mut self, column: impl Index, bits: &Slice) {
         self.0.modify("set_column", |table| {
-            let column = args::index("column", &column, table.columns())?;
+            let column = args::index("column", column.get(table.device())?, table.columns())?;
             replace_columns(table, column..column + 1, &bits.0)
         });
     }
@@ -64,7 +64,8 @@ impl<T: Row> Field<T> {
     pub fn set_columns(&mut self, start: impl Index, source: &Table) {
         self.0.modify("set_columns", |table| {
             source.check()?;
-            let columns = args::run("column", start.get()?, source.width(), table.columns())?;
+            let columns =
+                args::run("column", start.get(table.device())?, source.width(), table.columns())?;
             replace_columns(table, columns, &source.0)
         });
     }
@@ -73,7 +74,9 @@ impl<T: Row> Field<T> {
     #[doc(alias = "TCOPY1")]
     #[track_caller]
     pub fn band(&self, band: impl Index, width: usize) -> Table {
-        self.derive("band", width, || self.0.view(args::band(&band, width, self.width())?))
+        self.derive("band", width, || {
+            self.0.view(args::band(band.get(self.device())?, width, self.width())?)
+        })
     }
 
     /// Overwrites a band of columns as wide as `source`.
@@ -82,7 +85,11 @@ impl<T: Row> Field<T> {
     pub fn set_band(&mut self, band: impl Index, source: &Table) {
         self.0.modify("set_band", |table| {
             source.check()?;
-            replace_columns(table, args::band(&band, source.width(), table.columns())?, &source.0)
+            replace_columns(
+                table,
+                args::band(band.get(table.device())?, source.width(), table.columns())?,
+                &source.0,
+            )
         });
     }
 
@@ -90,7 +97,7 @@ impl<T: Row> Field<T> {
     #[doc(alias = "TCOPY3")]
     #[track_caller]
     pub fn row_band(&self, band: impl Index, height: usize) -> Self {
-        let read = || section(&self.0, args::band(&band, height, self.len())?);
+        let read = || section(&self.0, args::band(band.get(self.device())?, height, self.len())?);
         Self::wrap(self.0.derive("row_band", Shape { rows: height, ..self.0.shape() }, read))
     }
 
@@ -100,14 +107,17 @@ impl<T: Row> Field<T> {
     pub fn set_row_band(&mut self, band: impl Index, source: &Self) {
         self.0.modify("set_row_band", |table| {
             source.check()?;
-            source.write_into(args::band(&band, source.len(), table.rows())?.start, table)
+            source.write_into(
+                args::band(band.get(table.device())?, source.len(), table.rows())?.start,
+                table,
+            )
         });
     }
 
     /// Overwrites the rows from `start` on with those of `source`.
     #[track_caller]
     pub fn set_section(&mut self, start: impl Index, source: &Self) {
-        self.0.modify("set_section", |table| source.write_into(start.get()?, table));
+        self.0.modify("set_section", |table| source.write_into(start.get(table.device())?, table));
     }
 
     fn write_into(&self, start: usize, table: &mut Value) -> Result<()> {
