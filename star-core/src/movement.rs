@@ -191,6 +191,7 @@ fn interleave(
     signed: bool,
     segment: usize,
 ) -> Result<[Value; 2]> {
+    pair[1].check()?;
     if !segment.is_multiple_of(2) {
         return Err(Error::invalid(format!("a segment of {segment} rows has no two equal halves")));
     }

@@ -4,7 +4,7 @@ use super::Field;
 use crate::element::sealed::Wrapper;
 use crate::isa::{Gate, Procedure};
 use crate::value::{Input, Shape, Value};
-use crate::{Comparison, Integer, Operand, Result, Rows, Slice};
+use crate::{Comparison, Integer, Operand, Result, Row, Rows, Slice};
 
 const ADD: bool = false;
 const SUBTRACT: bool = true;
@@ -84,16 +84,14 @@ impl<T: Integer> Field<T> {
     /// The exact sum, one column wider than the wider operand.
     #[track_caller]
     pub fn widening_add(&self, other: impl Operand<T>) -> Field<T::Wide> {
-        let width = self.exact_width(other.input());
-        self.derive("widening_add", width, || self.add(ADD, width, other.input(), Input::ONES))
+        self.exact("widening_add", ADD, other.input())
     }
 
     /// The exact difference, one column wider than the wider operand. It may be negative, so it is
     /// signed; that of tables has its sign in the last column.
     #[track_caller]
     pub fn widening_sub(&self, other: impl Operand<T>) -> Field<T::Difference> {
-        let width = self.exact_width(other.input());
-        self.derive("widening_sub", width, || self.add(SUBTRACT, width, other.input(), Input::ONES))
+        self.exact("widening_sub", SUBTRACT, other.input())
     }
 
     /// The exact product, as wide as both operands together.
@@ -101,7 +99,7 @@ impl<T: Integer> Field<T> {
     pub fn widening_mul(&self, other: impl Operand<T>) -> Field<T::Wide> {
         let other = other.input();
         let width = self.width().saturating_add(other.width);
-        self.derive("widening_mul", width, || {
+        self.combine("widening_mul", other, width, || {
             other.ensure_rows(self.len())?;
             let mut product = self.lanes().fill(width, Input::ZEROS)?;
             for bit in 0..other.width {
@@ -180,6 +178,12 @@ impl<T: Integer> Field<T> {
         })
     }
 
+    #[track_caller]
+    fn exact<U: Row>(&self, operation: &'static str, subtract: bool, other: Input<'_>) -> Field<U> {
+        let width = self.exact_width(other);
+        self.combine(operation, other, width, || self.add(subtract, width, other, Input::ONES))
+    }
+
     fn exact_width(&self, other: Input<'_>) -> usize {
         self.width().max(other.width).saturating_add(1)
     }
@@ -201,7 +205,7 @@ impl<T: Integer> Field<T> {
         let (width, operands) = (self.width().max(other.width), [self.as_input(), other]);
         let pick =
             || self.lanes().compute(Procedure::Pick { largest }, width, operands, Input::ONES);
-        self.derive(operation, width, pick)
+        self.combine(operation, other, width, pick)
     }
 
     #[track_caller]

@@ -136,7 +136,21 @@ impl<T: Row> Field<T> {
         width: usize,
         body: impl FnOnce() -> Result<Value>,
     ) -> Field<U> {
-        let checked = || Field::<U>::ensure_width(width).and_then(|()| body());
+        self.combine(operation, Input::ZEROS, width, body)
+    }
+
+    /// As [`derive`](Self::derive), for a width that depends on `other`. A failed operand may
+    /// have any width, so its own error comes first.
+    #[track_caller]
+    #[inline]
+    fn combine<U: Row>(
+        &self,
+        operation: &'static str,
+        other: Input<'_>,
+        width: usize,
+        body: impl FnOnce() -> Result<Value>,
+    ) -> Field<U> {
+        let checked = || other.check().and(Field::<U>::ensure_width(width)).and_then(|()| body());
         Field::wrap(self.0.derive(operation, Shape { rows: self.len(), columns: width }, checked))
     }
 
