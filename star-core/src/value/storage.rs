@@ -40,8 +40,9 @@ impl Buffer {
     #[inline]
     pub fn uninitialised(device: &Device, Shape { rows, columns }: Shape) -> Result<Arc<Self>> {
         let stride = Planes::stride_for(rows, columns);
-        let (block, class) =
-            device.pool().take(device.backend(), stride as u128 * columns as u128)?;
+        // Even no columns take a plane, so that memory bounds the rows that a kernel must visit.
+        let bytes = stride as u128 * columns.max(1) as u128;
+        let (block, class) = device.pool().take(device.backend(), bytes)?;
         Ok(Arc::new(Self {
             planes: Planes { address: block.address, stride, rows, columns },
             device: device.clone(),
