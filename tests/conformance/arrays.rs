@@ -3,11 +3,12 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use star_machine::{
-    Array, CudaSpan, Device, DeviceKind, Element, Field, HostBuffer, Slice, Table, View, ViewMut,
+    Array, CudaSpan, Device, Element, Field, HostBuffer, Slice, Table, View, ViewMut,
 };
 
 use crate::model::bits;
 use crate::support::data::{self, Density, Random};
+use crate::support::devices::is_cpu;
 use crate::support::expect;
 
 on_every_device!(copies, host_buffers, lent_arrays, lent_planes, writes_to_lent_planes);
@@ -50,10 +51,6 @@ fn host_buffers(device: &Device) {
         array.copy_to(&mut buffer[..array.len()]).unwrap();
         expect::same(&buffer, &[&values[len / 3..], &vec![0; len / 3]].concat());
     }
-}
-
-fn is_cpu(device: &Device) -> bool {
-    device.info().kind == DeviceKind::Cpu
 }
 
 fn lent_arrays(device: &Device) {

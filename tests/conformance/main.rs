@@ -22,3 +22,21 @@ mod search;
 mod tables;
 mod updates;
 mod words;
+
+// What holds across operations.
+mod bad_input;
+mod memory;
+mod opening;
+mod pitfalls;
+mod poison;
+mod printing;
+mod random_programs;
+mod set_laws;
+mod threads;
+mod value_semantics;
+
+// At scale.
+mod large_beyond_32_bits;
+mod large_columns;
+mod large_rows;
+mod large_transfers;

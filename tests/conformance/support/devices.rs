@@ -1,9 +1,11 @@
 //! One test body becomes a test for each device.
 
+use std::ffi::OsStr;
 use std::io::Write;
+use std::process::Command;
 use std::sync::OnceLock;
 
-use star_machine::{Device, Options, Result, Simd};
+use star_machine::{Device, DeviceKind, Options, Result, Simd};
 
 /// Makes the tests `NAME::{portable, avx2, avx512, cuda}` from each `fn NAME(&Device)`.
 macro_rules! on_every_device {
@@ -25,6 +27,18 @@ macro_rules! on_every_device {
     };
 }
 
+/// Makes the tests `NAME::{cpu, cuda}`, for bodies too costly to run on every SIMD level.
+macro_rules! on_the_best_devices {
+    ($($body:ident),* $(,)?) => {$(
+        mod $body {
+            use $crate::support::devices::Target;
+
+            on_every_device!(@test $body, cpu, Target::best_cpu());
+            on_every_device!(@test $body, cuda, Target::Cuda);
+        }
+    )*};
+}
+
 /// A device on which the suite runs, if the machine has it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Target {
@@ -38,8 +52,12 @@ const TARGETS: [Target; 4] =
 static SHARED: [OnceLock<Result<Device>>; TARGETS.len()] = [const { OnceLock::new() }; _];
 
 impl Target {
+    pub fn best_cpu() -> Self {
+        Self::Cpu(*Simd::available().last().unwrap())
+    }
+
     /// Runs a test on the device that all tests of this target share.
-    pub fn run(self, body: fn(&Device)) {
+    pub fn run(self, body: impl FnOnce(&Device)) {
         let slot = TARGETS.iter().position(|&target| target == self).unwrap();
         match SHARED[slot].get_or_init(|| self.open_or_report()) {
             Ok(device) => body(device),
@@ -69,6 +87,29 @@ impl Target {
             Self::Cuda => std::env::var_os("STAR_REQUIRE_GPU").is_some_and(|value| value == "1"),
         }
     }
+}
+
+/// A new device like a shared one, for a test that reads its counters or sets a limit.
+pub fn another(shared: &Device, options: Options) -> Device {
+    let is_it = |slot: &OnceLock<_>| matches!(slot.get(), Some(Ok(device)) if device == shared);
+    TARGETS[SHARED.iter().position(is_it).unwrap()].open(options).unwrap()
+}
+
+pub fn is_cpu(device: &Device) -> bool {
+    device.info().kind == DeviceKind::Cpu
+}
+
+/// Runs `body` in a new process, in which the test named `test` runs alone with a variable set.
+pub fn with_variable(test: &str, name: &str, value: impl AsRef<OsStr>, body: impl FnOnce()) {
+    const IS_CHILD: &str = "STAR_CONFORMANCE_CHILD";
+    if std::env::var_os(IS_CHILD).is_some() {
+        return body();
+    }
+    let mut child = Command::new(std::env::current_exe().unwrap());
+    let output =
+        child.args(["--exact", test]).env(IS_CHILD, "1").env(name, value).output().unwrap();
+    let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success() && printed.contains(" 1 passed"), "{printed}");
 }
 
 /// Says what did not run. The test harness would swallow `eprintln!`, but not a direct write.

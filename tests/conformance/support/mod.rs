@@ -8,3 +8,4 @@ pub mod expect;
 pub mod case;
 pub mod data;
 pub mod kind;
+pub mod property;
