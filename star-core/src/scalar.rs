@@ -35,6 +35,37 @@ impl<T> Scalar<T> {
     }
 }
 
+// One `get` for numbers and options alike, so that it resolves while `T` is still being inferred.
+impl<T: sealed::Contents> Scalar<T> {
+    /// Waits for the number, or for the `Option` of one, and brings it to the host.
+    #[track_caller]
+    pub fn get(&self) -> Result<T> {
+        Site::of("get").run(|| T::read(self))
+    }
+}
+
+mod sealed {
+    use super::{Result, Scalar};
+
+    pub trait Contents: Sized {
+        fn read(scalar: &Scalar<Self>) -> Result<Self>;
+    }
+}
+
+impl<T: Number> sealed::Contents for T {
+    #[inline]
+    fn read(scalar: &Scalar<Self>) -> Result<Self> {
+        read(&scalar.value)
+    }
+}
+
+impl<T: Number> sealed::Contents for Option<T> {
+    #[inline]
+    fn read(scalar: &Scalar<Self>) -> Result<Self> {
+        read::<bool>(scalar.found())?.then(|| read(&scalar.value)).transpose()
+    }
+}
+
 impl<T> Clone for Scalar<T> {
     fn clone(&self) -> Self {
         Self { value: self.value.clone(), found: self.found.clone(), kind: PhantomData }
@@ -58,12 +89,6 @@ impl<T: Number> Scalar<T> {
         Self::wrap(Value::create("Scalar::new", device, Shape::bits(len), make))
     }
 
-    /// Waits for the number and brings it to the host.
-    #[track_caller]
-    pub fn get(&self) -> Result<T> {
-        Site::of("get").run(|| read(&self.value))
-    }
-
     /// All the bits of the number, as a [`Field`](crate::Field) of full width would store them.
     #[track_caller]
     pub fn to_word(&self) -> Word {
@@ -85,12 +110,6 @@ impl<T: Number> Scalar<Option<T>> {
 
     fn found(&self) -> &Value {
         self.found.as_ref().expect("`optional` makes every scalar of an `Option`")
-    }
-
-    /// Waits for the number, if there is one, and brings it to the host.
-    #[track_caller]
-    pub fn get(&self) -> Result<Option<T>> {
-        Site::of("get").run(|| read::<bool>(self.found())?.then(|| read(&self.value)).transpose())
     }
 
     /// Whether there is a number.
