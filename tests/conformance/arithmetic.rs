@@ -1,11 +1,11 @@
 //! Arithmetic on integer fields and narrow tables.
 
-use star_machine::{Device, Field};
+use star_machine::Device;
 
 use crate::support::case::Case;
 use crate::support::kind::Kind;
 
-on_every_device!(wrapping, bounded, widening, shifts, results_have_the_documented_types);
+on_every_device!(wrapping, bounded, widening, shifts);
 
 fn wrapping(device: &Device) {
     for_each_case!(device, check_wrapping);
@@ -82,18 +82,4 @@ pub fn check_shifts<T: Kind>(case: &Case<T>) {
     }
     model.holds(&field.shr(usize::MAX), 1, &|r| -i128::from(r.x < 0));
     model.holds(&field.rounding_shr(usize::MAX), 1, &|_| 0);
-}
-
-fn results_have_the_documented_types(device: &Device) {
-    let bytes = Field::from_values(device, &[255_u8, 0]).unwrap();
-    assert_eq!(bytes.widening_add(255).to_vec().unwrap(), [510_u16, 255]);
-    assert_eq!(bytes.widening_sub(255).to_vec().unwrap(), [0_i16, -255]);
-    assert_eq!(bytes.widening_mul(&bytes).to_vec().unwrap(), [65_025_u16, 0]);
-    let signed = Field::from_values(device, &[i32::MIN, i32::MAX]).unwrap();
-    assert_eq!(
-        signed.widening_mul(i32::MIN).to_vec().unwrap(),
-        [1_i64 << 62, (1 << 31) - (1 << 62)]
-    );
-    assert_eq!(signed.abs().to_vec().unwrap(), [1_u32 << 31, (1 << 31) - 1]);
-    assert_eq!(signed.sum(..).get().unwrap(), -1_i128);
 }

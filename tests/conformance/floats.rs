@@ -70,7 +70,7 @@ impl<T: Float> Sample<T> {
         let (random, specials) = (&mut Random::new(seed), T::specials());
         // Some samples are only zeros, or only NaNs.
         let pool = [&specials[..], &specials[..2], &specials[10..], &specials[..]][seed % 4];
-        let value = |_| match seed % 4 == 0 && random.below(2) == 0 {
+        let value = |_| match seed.is_multiple_of(4) && random.below(2) == 0 {
             true => T::with_bits(random.next()),
             false => random.pick(pool),
         };

@@ -1,10 +1,8 @@
 //! More than 2^32 rows, made on the device, with answers known in closed form.
 
-use std::sync::{Mutex, PoisonError};
-
 use star_machine::{Array, Device, Field, Options, Slice, host_memory_available};
 
-use crate::support::devices::{another, is_cpu, report_skip};
+use crate::support::devices::{another, is_cpu, report_skip, turn_for_memory};
 
 on_the_best_devices!(slices, fields, arrays);
 
@@ -16,8 +14,7 @@ const MOST_BYTES: usize = 7 << 30;
 
 /// Runs `body` while no other test of this size does, on a device whose memory is then freed.
 fn alone(shared: &Device, body: fn(&Device)) {
-    static TURN: Mutex<()> = Mutex::new(());
-    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    let _turn = turn_for_memory();
     let memory = if is_cpu(shared) { host_memory_available() } else { shared.info().memory };
     if memory < MOST_BYTES + (1 << 30) {
         return report_skip(&format!("a test of 2^32 rows: {shared} has less than 8 GiB to give"));

@@ -1,17 +1,17 @@
 //! Millions of rows: many threads, many blocks of a GPU, and stores that pass the cache.
 
-use star_machine::{Array, Device, Field, Slice};
+use star_machine::{Array, Device, Field, Slice, Word};
 
 use crate::model::moves::Move;
 use crate::movement::moved;
 use crate::support::case::{self, Case, FORMS, Form, Plan};
-use crate::support::data::{self, Density, PERIOD, Spread};
+use crate::support::data::{self, Density, PERIOD, Random, Spread};
 use crate::support::expect;
 use crate::support::kind::Kind;
 use crate::{arithmetic, conversion, order, search, updates};
 
 on_every_device!(searches, arithmetic_and_updates, conversions, streamed_results, ranks);
-on_every_device!(beyond_one_grid, needles, movement, gathering);
+on_every_device!(beyond_one_grid, needles, movement, gathering, transposition);
 
 const MILLIONS: usize = 2_500_001;
 /// More than the threads of a GPU cover at once, and with four columns more than 16 MiB.
@@ -32,6 +32,7 @@ fn searches(device: &Device) {
     run::<i16>(device, MILLIONS, 13, Form::Host, &[search::check_comparisons]);
     run::<i16>(device, MILLIONS, 13, Form::Single, &[search::check_ranges]);
     run::<i16>(device, MILLIONS, 13, Form::Field, &[search::check_bit_patterns]);
+    run::<i16>(device, MILLIONS, 16, Form::Single, &[order::check_extreme_rows_and_sums]);
 }
 
 fn arithmetic_and_updates(device: &Device) {
@@ -70,7 +71,6 @@ fn beyond_one_grid(device: &Device) {
         model.holds(&with!(y = y => field.maximum(y)), 5, &|r| r.x.max(r.y));
     };
     run::<u8>(device, GRIDS, 5, Form::Field, &[check]);
-    run::<i16>(device, MILLIONS, 16, Form::Single, &[order::check_extreme_rows_and_sums]);
 }
 
 /// One row decides, in the first block, the last, or one between.
@@ -107,7 +107,7 @@ fn ranks(device: &Device) {
 
 /// Rows spread over all of `0..len`, with every one at the two ends.
 fn sampled_rows(len: usize) -> impl Iterator<Item = usize> {
-    (0..1100).chain((0..len).step_by(len / 5000 | 1)).chain(len - 1100..len)
+    (0..1100).chain((0..len).step_by((len / 5000) | 1)).chain(len - 1100..len)
 }
 
 fn movement(device: &Device) {
@@ -136,4 +136,16 @@ fn gathering(device: &Device) {
     let scattered: Vec<usize> = odd[..300_000].iter().map(|i| i * 7919 % MILLIONS).collect();
     let indices = Array::from_slice(device, &scattered).unwrap();
     expect::same(&numbers.gather(&indices).to_vec().unwrap(), &scattered);
+}
+
+fn transposition(device: &Device) {
+    let (len, width) = (5003, 8001);
+    let bits = data::repeated(&Random::new(0).bits(PERIOD, Density::Half), len * width);
+    let table = Word::from_bools(device, &bits).unwrap().cut(width);
+    let transposed = table.transpose();
+    for i in (0..len).step_by(61).chain([len - 1]) {
+        describe!("the row {i}");
+        expect::word(&table.row(i), &bits[i * width..][..width]);
+        expect::slice(&transposed.column(i), &bits[i * width..][..width]);
+    }
 }

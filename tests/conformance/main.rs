@@ -13,6 +13,7 @@ mod arithmetic;
 mod arrays;
 mod bit_vectors;
 mod conversion;
+mod element_types;
 mod floats;
 mod movement;
 mod order;

@@ -4,7 +4,7 @@ use star_machine::{
     Array, Comparison, Device, ErrorKind, Field, HostBuffer, Options, Result, Slice, Table, Word,
 };
 
-use crate::support::devices::another;
+use crate::support::devices::{Target, another, turn_for_memory};
 use crate::support::{data, expect};
 use crate::value_semantics::allocated;
 
@@ -144,4 +144,18 @@ fn absurd_sizes_are_errors(device: &Device) {
         assert!(expect::failure(buffer).to_string().contains("HostBuffer::zeros"));
     }
     assert_eq!(word.count().get().unwrap(), 3);
+}
+
+/// Each of two devices on one GPU may ask for most of it, so here it is the driver that refuses.
+#[test]
+fn large_requests_beyond_the_free_memory_on_cuda() {
+    Target::Cuda.run(|shared| {
+        let _turn = turn_for_memory();
+        let most = shared.info().memory / 20 * 11;
+        let [first, second] = [(); 2].map(|()| another(shared, Options::default()));
+        let _held = Array::<u8>::zeros(&first, most);
+        exhausted(Array::<u8>::zeros(&second, most).check());
+        assert_eq!(second.stats().bytes_in_use, 0);
+        assert_eq!(Slice::ones(&second, 65).count().get().unwrap(), 65);
+    });
 }

@@ -57,10 +57,10 @@ fn keys_of_64_bits_compare_as_integers(device: &Device) {
 
 fn a_column_of_nulls_or_of_one_value(device: &Device) {
     let present = Slice::zeros(device, 70);
-    for value in [0_i32, -1, 7] {
+    for value in [0, -1, 7] {
         let field = Field::from_values(device, &[value; 70]).unwrap();
         assert_eq!(rows(field.between(value, value, &present)), []);
-        assert_eq!(field.sum(&present).get().unwrap(), 0);
+        assert_eq!(field.sum(&present).get().unwrap(), 0_i128);
         assert_eq!(rows(field.eq(value) & field.min_rows(..) & field.max_rows(..)).len(), 70);
         assert_eq!(field.kth_smallest(69, ..).get().unwrap(), Some(value));
     }

@@ -18,53 +18,19 @@ on_every_device!(agree_with_the_model);
 
 const REGISTERS: usize = 3;
 
-#[derive(Clone, Copy, Debug)]
-enum Operation {
-    CloneField,
-    CloneSlice,
-    ViewColumn,
-    ViewHighColumns,
-    ViewLowColumns,
-    Rotate,
-    Maximum,
-    Less,
-    LeastRows,
-    XorSlice,
-    Step,
-    SetBit,
-    SetColumn,
-    SetRow,
-    Merge,
-    MergeNumber,
-    Add,
-    Xor,
-    Clear,
+macro_rules! operations {
+    ($($name:ident)*) => {
+        #[derive(Clone, Copy, Debug)]
+        enum Operation { $($name),* }
+
+        const OPERATIONS: &[Operation] = &[$(Operation::$name),*];
+    };
 }
 
-const OPERATIONS: &[Operation] = {
-    use Operation::*;
-    &[
-        CloneField,
-        CloneSlice,
-        ViewColumn,
-        ViewHighColumns,
-        ViewLowColumns,
-        Rotate,
-        Maximum,
-        Less,
-        LeastRows,
-        XorSlice,
-        Step,
-        SetBit,
-        SetColumn,
-        SetRow,
-        Merge,
-        MergeNumber,
-        Add,
-        Xor,
-        Clear,
-    ]
-};
+operations! {
+    CloneField CloneSlice ViewColumn ViewHighColumns ViewLowColumns Rotate Maximum Less LeastRows
+    XorSlice Step SetBit SetColumn SetRow Merge MergeNumber Add Xor Clear
+}
 
 /// An operation; its target, its source and its slice; and a number to use as it likes.
 type Step = (Operation, [usize; 3], i16);

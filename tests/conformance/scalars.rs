@@ -15,7 +15,7 @@ fn round_trip(device: &Device) {
             assert_eq!(scalar.device(), device);
             assert_eq!(stored(scalar.clone().get().unwrap()), stored(number));
             expect::word(&scalar.to_word(), &bits::of_number(stored(number), width));
-            assert_eq!(stored(scalar.to_word().to_scalar::<T>().get().unwrap()), stored(number));
+            assert_eq!(stored(scalar.to_word().to_scalar().get().unwrap()), stored(number));
         }
     }
     macro_rules! integers {

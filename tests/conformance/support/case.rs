@@ -8,7 +8,7 @@ use super::kind::Kind;
 use crate::model::Format;
 
 /// Runs `check(&Case<T>)` on the usual cases of some types. What an operation does depends on a
-/// type only by its sign and its limit, so these stand for all; `conversion` tries each one.
+/// type only by its sign and its limit, so these stand for all; `element_types` has the rest.
 macro_rules! for_each_case {
     ($device:expr, $check:ident) => {{
         for_each_case!($device, $check, u8, i16, u32, i64, star_machine::Word)

@@ -3,7 +3,7 @@
 use std::ffi::OsStr;
 use std::io::Write;
 use std::process::Command;
-use std::sync::OnceLock;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use star_machine::{Device, DeviceKind, Options, Result, Simd};
 
@@ -97,6 +97,12 @@ pub fn another(shared: &Device, options: Options) -> Device {
 
 pub fn is_cpu(device: &Device) -> bool {
     device.info().kind == DeviceKind::Cpu
+}
+
+/// Held by a test that takes gigabytes, so that only one such runs at a time.
+pub fn turn_for_memory() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    TURN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Runs `body` in a new process, in which the test named `test` runs alone with a variable set.
