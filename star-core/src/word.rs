@@ -17,6 +17,7 @@ use crate::{Comparison, Device, Error, Number, Operand, Result, Scalar, Slice, T
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone)]
+#[doc(alias = "CONVERT")]
 #[must_use]
 pub struct Word(pub(crate) Value);
 
