@@ -7,11 +7,9 @@ use bitvec::prelude::{BitOrder, BitSlice, BitStore, BitVec, Lsb0};
 use crate::args::{self, Span};
 use crate::element::sealed::Wrapper;
 use crate::error::Site;
-use crate::isa::Gate;
+use crate::isa::{FOUND_BIT, Gate};
 use crate::value::{Input, Lanes, Shape, Value};
 use crate::{Array, Device, Index, Operand, Result, Scalar, Slice, Word};
-
-const POSITION: [Shape; 2] = [Shape { rows: 64, columns: 1 }, Shape { rows: 1, columns: 1 }];
 
 macro_rules! bit_vector {
     ($type:ident) => {
@@ -108,17 +106,16 @@ macro_rules! bit_vector {
             #[doc(alias = "FND")]
             #[track_caller]
             pub fn first(&self) -> Scalar<Option<usize>> {
-                Scalar::optional(self.0.derive_pair("first", POSITION, || self.0.first()))
+                Scalar::part_of(find_first("first", &self.0), 0..FOUND_BIT)
             }
 
             /// Clears the first one, and gives its position.
             #[doc(alias = "STEP")]
             #[track_caller]
             pub fn step(&mut self) -> Scalar<Option<usize>> {
-                let first = self.0.derive_pair("step", POSITION, || self.0.first());
-                let position = Input::word(&first[0], false);
-                self.0.modify("step", |bits| bits.write_row(position, Input::ZEROS));
-                Scalar::optional(first)
+                let first = find_first("step", &self.0);
+                self.0.modify("step", |bits| bits.write_row(first.position(), Input::ZEROS));
+                Scalar::part_of(first, 0..FOUND_BIT)
             }
 
             /// Only the first one.
@@ -126,9 +123,9 @@ macro_rules! bit_vector {
             #[track_caller]
             pub fn first_only(&self) -> Self {
                 Self(self.0.derive("first_only", self.0.shape(), || {
-                    let [position, _] = self.0.first()?;
+                    let first = self.0.first()?;
                     let mut only = self.0.lanes().fill(1, Input::ZEROS)?;
-                    only.write_row(Input::word(&position, false), Input::ONES).map(|()| only)
+                    only.write_row(first.position(), Input::ONES).map(|()| only)
                 }))
             }
 
@@ -136,23 +133,22 @@ macro_rules! bit_vector {
             #[doc(alias = "NUMB")]
             #[track_caller]
             pub fn count(&self) -> Scalar<usize> {
-                Scalar::wrap(self.0.derive("count", POSITION[0], || self.0.count()))
+                Scalar::wrap(self.0.derive("count", Shape::bits(64), || self.0.count()))
             }
 
             /// Whether there is a one.
             #[doc(alias = "SOME")]
             #[track_caller]
             pub fn any(&self) -> Scalar<bool> {
-                let [_, found] = self.0.derive_pair("any", POSITION, || self.0.first());
-                Scalar::wrap(found)
+                Scalar::part_of(find_first("any", &self.0), FOUND_BIT..FOUND_BIT + 1)
             }
 
             /// Whether all bits are zero.
             #[doc(alias = "ZERO")]
             #[track_caller]
             pub fn none(&self) -> Scalar<bool> {
-                let [_, found] = self.0.derive_pair("none", POSITION, || self.0.first());
-                Scalar::wrap(gate("none", Gate::Xor, &found, Input::ONES))
+                let inverted = gate("none", Gate::Xor, &find_first("none", &self.0), Input::ONES);
+                Scalar::part_of(inverted, FOUND_BIT..FOUND_BIT + 1)
             }
 
             /// The positions of the ones, in order. The call waits to learn how many there are.
@@ -227,6 +223,11 @@ bit_vector!(Word);
 #[track_caller]
 fn gate(operation: &'static str, gate: Gate, left: &Value, right: Input<'_>) -> Value {
     left.derive(operation, left.shape(), || left.lanes().gate(gate, left.input(), right))
+}
+
+#[track_caller]
+fn find_first(operation: &'static str, bits: &Value) -> Value {
+    bits.derive(operation, Shape::FINDING, || bits.first())
 }
 
 fn from_bools(device: &Device, bools: &[bool]) -> Result<Value> {

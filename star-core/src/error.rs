@@ -12,8 +12,11 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 /// A failed operation returns a value of the intended shape that carries its error. Whatever is
 /// computed from that value carries the same error, and the next read returns it.
 #[derive(Clone)]
-pub struct Error {
-    kind: Arc<ErrorKind>,
+pub struct Error(Arc<Cause>);
+
+// Behind one pointer, so that a `Result` costs the successful path no more than a register.
+struct Cause {
+    kind: ErrorKind,
     site: Option<Site>,
 }
 
@@ -89,12 +92,12 @@ pub enum ErrorKind {
 impl Error {
     /// The cause.
     pub fn kind(&self) -> &ErrorKind {
-        &self.kind
+        &self.0.kind
     }
 
     /// The line of the program whose call failed.
     pub fn location(&self) -> Option<&'static Location<'static>> {
-        self.site.map(|site| site.location)
+        self.0.site.map(|site| site.location)
     }
 
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
@@ -103,16 +106,17 @@ impl Error {
 }
 
 impl From<ErrorKind> for Error {
+    #[cold]
     fn from(kind: ErrorKind) -> Self {
-        Self { kind: Arc::new(kind), site: None }
+        Self(Arc::new(Cause { kind, site: None }))
     }
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.site {
-            Some(site) => write!(f, "`{}` at {}: {}", site.operation, site.location, self.kind),
-            None => self.kind.fmt(f),
+        match self.0.site {
+            Some(site) => write!(f, "`{}` at {}: {}", site.operation, site.location, self.kind()),
+            None => self.kind().fmt(f),
         }
     }
 }
@@ -142,7 +146,15 @@ impl Site {
     /// Runs `body`, and blames this call for an error that no earlier one caused.
     #[inline]
     pub fn run<T>(self, body: impl FnOnce() -> Result<T>) -> Result<T> {
-        body().map_err(|error| Error { site: error.site.or(Some(self)), ..error })
+        body().map_err(|error| self.blame(error))
+    }
+
+    #[cold]
+    fn blame(self, error: Error) -> Error {
+        match error.0.site {
+            Some(_) => error,
+            None => Error(Arc::new(Cause { kind: error.kind().clone(), site: Some(self) })),
+        }
     }
 }
 

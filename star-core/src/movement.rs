@@ -209,9 +209,9 @@ fn bit_reverse(source: &Value, segment: usize) -> Result<Value> {
 
 fn gather(source: &Value, indices: &Array<usize>) -> Result<Value> {
     let positions = Field::<usize>::pack(indices)?;
-    let [highest, _] = positions.lanes().extreme(true, positions.input(), Input::ONES)?;
+    let highest = positions.lanes().extreme(true, positions.input(), Input::ONES)?;
     if !indices.is_empty() {
-        ensure_below("row", highest.read_number(false)? as usize, source.rows())?;
+        ensure_below("row", highest.read_number()? as usize, source.rows())?;
     }
     source.gather(&indices.0)
 }

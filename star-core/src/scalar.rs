@@ -1,11 +1,12 @@
 //! One number on a device.
 
 use std::marker::PhantomData;
+use std::ops::Range;
 
 use crate::args::host_input;
 use crate::element::sealed::Wrapper;
 use crate::error::Site;
-use crate::isa::{Gate, Procedure};
+use crate::isa::{FOUND_BIT, Gate, Procedure};
 use crate::value::{Input, Lanes, Shape, Value};
 use crate::{Device, Number, Operand, Result, Word};
 
@@ -21,17 +22,38 @@ use crate::{Device, Number, Operand, Result, Word};
 /// ```
 #[must_use]
 pub struct Scalar<T> {
-    /// A word, which may be narrower than `T`.
-    value: Value,
-    /// For an `Option`, the bit that says whether it is `Some`.
-    found: Option<Value>,
+    /// For an `Option`, a finding.
+    word: Value,
+    /// Where the number lies in the word. It may have fewer bits than `T`.
+    bits: Range<usize>,
     kind: PhantomData<T>,
 }
 
-impl<T> Scalar<T> {
-    /// The device that holds it.
-    pub fn device(&self) -> &Device {
-        self.value.device()
+mod sealed {
+    use std::ops::Range;
+
+    /// A number, or an `Option` of one.
+    pub trait Contents {
+        fn decode(word: i128, bits: Range<usize>) -> Self;
+    }
+}
+
+impl<T: Number> sealed::Contents for T {
+    #[inline]
+    fn decode(word: i128, bits: Range<usize>) -> Self {
+        if bits.is_empty() {
+            return T::from_key(0);
+        }
+        let (at_top, spare) = (word << (128 - bits.end), 128 - bits.len());
+        let unsigned = (at_top.cast_unsigned() >> spare).cast_signed();
+        T::from_key(if T::ENCODING.has_sign() { at_top >> spare } else { unsigned })
+    }
+}
+
+impl<T: Number> sealed::Contents for Option<T> {
+    #[inline]
+    fn decode(finding: i128, bits: Range<usize>) -> Self {
+        (finding >> FOUND_BIT & 1 == 1).then(|| T::decode(finding, bits))
     }
 }
 
@@ -40,42 +62,43 @@ impl<T: sealed::Contents> Scalar<T> {
     /// Waits for the number, or for the `Option` of one, and brings it to the host.
     #[track_caller]
     pub fn get(&self) -> Result<T> {
-        Site::of("get").run(|| T::read(self))
+        Site::of("get").run(|| Ok(T::decode(self.word.read_number()?, self.bits.clone())))
     }
 }
 
-mod sealed {
-    use super::{Result, Scalar};
-
-    pub trait Contents: Sized {
-        fn read(scalar: &Scalar<Self>) -> Result<Self>;
+impl<T> Scalar<T> {
+    /// The device that holds it.
+    pub fn device(&self) -> &Device {
+        self.word.device()
     }
-}
 
-impl<T: Number> sealed::Contents for T {
+    /// The error that this scalar carries, if an operation that led to it failed. It does not wait.
+    pub fn check(&self) -> Result<()> {
+        self.word.check()
+    }
+
     #[inline]
-    fn read(scalar: &Scalar<Self>) -> Result<Self> {
-        read(&scalar.value)
+    pub(crate) fn part_of(word: Value, bits: Range<usize>) -> Self {
+        Self { word, bits, kind: PhantomData }
     }
-}
 
-impl<T: Number> sealed::Contents for Option<T> {
     #[inline]
-    fn read(scalar: &Scalar<Self>) -> Result<Self> {
-        read::<bool>(scalar.found())?.then(|| read(&scalar.value)).transpose()
+    fn number<N: Number>(&self) -> Input<'_> {
+        Input::part_of_word(&self.word, self.bits.clone(), N::ENCODING.has_sign())
     }
 }
 
 impl<T> Clone for Scalar<T> {
     fn clone(&self) -> Self {
-        Self { value: self.value.clone(), found: self.found.clone(), kind: PhantomData }
+        Self::part_of(self.word.clone(), self.bits.clone())
     }
 }
 
 impl<T: Number> Wrapper for Scalar<T> {
     #[inline]
-    fn wrap(value: Value) -> Self {
-        Self { value, found: None, kind: PhantomData }
+    fn wrap(word: Value) -> Self {
+        let bits = 0..word.rows();
+        Self::part_of(word, bits)
     }
 }
 
@@ -93,43 +116,30 @@ impl<T: Number> Scalar<T> {
     #[track_caller]
     pub fn to_word(&self) -> Word {
         let extend = || Value::word_from(self.device(), self.as_input(), T::WIDTH);
-        Word(self.value.derive("to_word", Shape::bits(T::WIDTH), extend))
+        Word(self.word.derive("to_word", Shape::bits(T::WIDTH), extend))
     }
 
     #[inline]
     pub(crate) fn as_input(&self) -> Input<'_> {
-        Input::word(&self.value, T::ENCODING.has_sign())
+        self.number::<T>()
     }
 }
 
 impl<T: Number> Scalar<Option<T>> {
-    #[inline]
-    pub(crate) fn optional([value, found]: [Value; 2]) -> Self {
-        Self { value, found: Some(found), kind: PhantomData }
-    }
-
-    fn found(&self) -> &Value {
-        self.found.as_ref().expect("`optional` makes every scalar of an `Option`")
-    }
-
     /// Whether there is a number.
     pub fn is_some(&self) -> Scalar<bool> {
-        Scalar::wrap(self.found().clone())
+        Scalar::part_of(self.word.clone(), FOUND_BIT..FOUND_BIT + 1)
     }
 
     /// The number, or else `default`, without a visit to the host.
     #[track_caller]
     pub fn unwrap_or(&self, default: impl Operand<T>) -> Scalar<T> {
-        let choices = [default.input(), Input::word(&self.value, T::ENCODING.has_sign())];
+        let (choices, found) = ([default.input(), self.number::<T>()], self.is_some());
         let width = choices[0].width.max(choices[1].width);
-        Scalar::wrap(self.value.derive("unwrap_or", Shape::bits(width), || {
-            let (choose, found) = (Procedure::Logic(Gate::Replace), self.found().input());
-            Lanes::new(self.device(), 1).compute(choose, width, choices, found)?.read_row(0)
+        Scalar::wrap(self.word.derive("unwrap_or", Shape::bits(width), || {
+            let choose = Procedure::Logic(Gate::Replace);
+            let lane = Lanes::new(self.device(), 1);
+            lane.compute(choose, width, choices, found.as_input())?.read_row(0)
         }))
     }
-}
-
-#[inline]
-fn read<T: Number>(word: &Value) -> Result<T> {
-    word.read_number(T::ENCODING.has_sign()).map(T::from_key)
 }

@@ -3,6 +3,7 @@
 //! The block is swept a few planes at a time, so that memory is read in a few long runs. Only the
 //! lines that still have an undecided row stay on its list, and only their next planes are fetched.
 
+use std::hint::select_unpredictable;
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
@@ -85,6 +86,16 @@ impl Pass {
         // SAFETY: `Job::plan` writes the first `len` steps.
         unsafe { std::slice::from_raw_parts(self.steps.as_ptr().cast(), self.len) }
     }
+
+    #[inline(always)]
+    fn prefetch(&self, line: usize, b_is_table: bool) {
+        for &Step { operands: [a, b, _], .. } in self.steps() {
+            a.prefetch(line);
+            if b_is_table {
+                b.prefetch(line);
+            }
+        }
+    }
 }
 
 impl<S: Sweep<N>, const N: usize> Job<'_, S, N> {
@@ -141,6 +152,7 @@ impl<S: Sweep<N>, const N: usize> Job<'_, S, N> {
             }
 
             while pass.len > 0 && listed > 0 {
+                let is_first = steps.start == 0;
                 steps.start += pass.len;
                 self.plan(next, steps.clone(), stops_early);
                 for entry in 0..std::mem::take(&mut listed) {
@@ -160,12 +172,13 @@ impl<S: Sweep<N>, const N: usize> Job<'_, S, N> {
                     *list.get_unchecked_mut(listed) = i;
                     listed += usize::from(open);
 
-                    // A decided line asks for the block's first again, which costs nothing.
-                    let wanted = std::hint::select_unpredictable(open, line, lines.start);
-                    for &Step { operands: [a, b, _], .. } in next.steps() {
-                        a.prefetch(wanted);
-                        if b_is_table {
-                            b.prefetch(wanted);
+                    // The hardware cannot guess where a search goes on. A sweep of all planes is
+                    // faster without hints.
+                    if stops_early {
+                        // A decided line asks for the block's first again, which costs nothing.
+                        next.prefetch(select_unpredictable(open, line, lines.start), b_is_table);
+                        if is_first {
+                            pass.prefetch(line + BLOCK_LINES, b_is_table);
                         }
                     }
                 }

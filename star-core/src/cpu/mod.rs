@@ -97,9 +97,9 @@ unsafe impl Backend for Cpu {
                 }
                 Op::RowNumbers => movement::row_numbers(workers, count(0), output),
                 Op::Sum => reduce::sum(workers, inputs[0], inputs[1], output),
-                Op::First => reduce::first(workers, table(0), [output, outputs[1]]),
+                Op::First => reduce::first(workers, table(0), output),
                 Op::Extreme { largest } => {
-                    reduce::extreme(workers, largest, inputs[0], inputs[1], [output, outputs[1]]);
+                    reduce::extreme(workers, largest, inputs[0], inputs[1], output);
                 }
                 Op::Indices => reduce::indices(workers, table(0), output),
                 Op::ReadRow => movement::read_row(workers, inputs[0], count(1), output),

@@ -8,7 +8,7 @@ use super::block::{BLOCK_LINES, Carried, Job, Steps, Target, block_lines};
 use super::simd::{Kernel, Line};
 use super::source::{Source, last_rows, words, write_number};
 use super::workers::Workers;
-use crate::isa::{Comparison, LINE_BYTES, Operand, Planes};
+use crate::isa::{Comparison, FOUND_BIT, LINE_BYTES, Operand, Planes};
 
 /// The number of blocks, and the bytes in each.
 #[inline]
@@ -31,6 +31,12 @@ fn ones(words: &[u64]) -> u64 {
         ones += u64::from(word.count_ones());
     }
     ones
+}
+
+#[inline]
+unsafe fn write_finding(finding: Planes, number: u64, found: bool) {
+    // SAFETY: passed on from the caller.
+    unsafe { write_number(finding, i128::from(number) | i128::from(found) << FOUND_BIT) }
 }
 
 struct Sum {
@@ -115,7 +121,7 @@ impl Kernel for First {
 }
 
 #[inline]
-pub(super) unsafe fn first(workers: &Workers, slice: Planes, [position, found]: [Planes; 2]) {
+pub(super) unsafe fn first(workers: &Workers, slice: Planes, finding: Planes) {
     /// A one is usually near the start, and then no other thread needs waking.
     const NEAR_BLOCKS: usize = 16;
     let kernel = First { slice, position: AtomicUsize::new(slice.rows) };
@@ -127,8 +133,7 @@ pub(super) unsafe fn first(workers: &Workers, slice: Planes, [position, found]: 
             workers.run(&kernel, blocks, block_bytes);
         }
         let row = kernel.position.into_inner();
-        write_number(position, row as i128);
-        write_number(found, i128::from(row < slice.rows));
+        write_finding(finding, row as u64, row < slice.rows);
     }
 }
 
@@ -234,7 +239,7 @@ pub(super) unsafe fn extreme(
     largest: bool,
     values: Operand,
     selected: Operand,
-    [value, found]: [Planes; 2],
+    finding: Planes,
 ) {
     let kernel = Extreme { largest, values, selected, best: Mutex::new(None) };
     let (blocks, block_bytes) = blocks(values.planes());
@@ -242,8 +247,7 @@ pub(super) unsafe fn extreme(
     unsafe {
         workers.run(&kernel, blocks, block_bytes);
         let best = *kernel.best();
-        write_number(value, best.unwrap_or(0));
-        write_number(found, i128::from(best.is_some()));
+        write_finding(finding, best.unwrap_or(0) as u64, best.is_some());
     }
 }
 

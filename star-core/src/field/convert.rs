@@ -104,7 +104,7 @@ impl<T: Element> Field<T> {
         let shapes = [Shape { rows: len, columns: width }, Shape::bits(64)];
         let [planes, magnitudes] =
             Value::issue_pair(device, Op::Pack(format::<T>()), [array], shapes)?;
-        let needed = Input::number(magnitudes.read_number(false)?, T::ENCODING.has_sign()).width;
+        let needed = Input::number(magnitudes.read_number()?, T::ENCODING.has_sign()).width;
         Ok((planes, if Self::IS_FLOAT { T::WIDTH } else { needed.max(1) }))
     }
 }

@@ -3,7 +3,7 @@
 use super::Field;
 use crate::element::sealed::Wrapper;
 use crate::error::ensure_fits;
-use crate::isa::Gate;
+use crate::isa::{FOUND_BIT, Gate};
 use crate::value::{Input, Lanes, Shape, Value};
 use crate::{Comparison, Element, Index, Integer, Result, Row, Rows, Scalar, Slice};
 
@@ -48,26 +48,21 @@ impl<T: Row> Field<T> {
         }
     }
 
-    fn extreme(&self, largest: bool, rows: Input<'_>) -> Result<[Value; 2]> {
+    fn extreme(&self, largest: bool, rows: Input<'_>) -> Result<Value> {
         self.ordered(rows, |rows| self.lanes().extreme(largest, self.as_input(), rows))
     }
 
     fn extreme_rows(&self, largest: bool, rows: Input<'_>) -> Result<Value> {
         if Self::IS_FLOAT {
             // If there is no number, no row equals the zero that stands for the extreme.
-            let [extreme, _] = self.extreme(largest, rows)?;
-            return self.passing(Comparison::Equal, Input::word(&extreme, true), rows);
+            let extreme = self.extreme(largest, rows)?;
+            return self.passing(Comparison::Equal, extreme.found_among(self.as_input()), rows);
         }
         // From the top, each band of columns keeps the rows that are extreme in it.
         let narrow = |band: usize, rows: Input<'_>| {
             let values = self.as_input().bits(band * REDUCED_WIDTH..(band + 1) * REDUCED_WIDTH);
-            let [extreme, _] = self.lanes().extreme(largest, values, rows)?;
-            self.lanes().compare(
-                Comparison::Equal,
-                values,
-                Input::word(&extreme, values.signed),
-                rows,
-            )
+            let extreme = self.lanes().extreme(largest, values, rows)?;
+            self.lanes().compare(Comparison::Equal, values, extreme.found_among(values), rows)
         };
         let top = self.width().saturating_sub(1) / REDUCED_WIDTH;
         (0..top).try_rfold(narrow(top, rows)?, |kept, band| narrow(band, kept.input()))
@@ -126,10 +121,10 @@ impl<T: Element> Field<T> {
     fn find(
         &self,
         operation: &'static str,
-        body: impl FnOnce() -> Result<[Value; 2]>,
+        body: impl FnOnce() -> Result<Value>,
     ) -> Scalar<Option<T>> {
-        let shapes = [Shape::bits(self.width().min(T::WIDTH)), Shape::bits(1)];
-        Scalar::optional(self.0.derive_pair(operation, shapes, body))
+        let finding = self.0.derive(operation, Shape::FINDING, body);
+        Scalar::part_of(finding, 0..self.width().min(FOUND_BIT))
     }
 }
 

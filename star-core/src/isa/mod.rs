@@ -13,6 +13,9 @@ pub use operand::{LINE_BYTES, LINE_ROWS, Operand, Planes};
 pub use procedures::{Comparison, Gate, HAMMING_BITS, Procedure};
 pub use sweep::{Bits, Order, Plane, Sweep, SweepVisitor};
 
+/// A finding is a word with a number in the bits below this one, which tells if a row was found.
+pub const FOUND_BIT: usize = 64;
+
 /// One step of a program.
 #[derive(Clone, Copy, Debug)]
 pub struct Instruction<'a> {
@@ -42,9 +45,9 @@ pub enum Op {
 
     /// `[values, selected] -> [word]`: the 128-bit sum of values of at most 64 bits.
     Sum,
-    /// `[slice] -> [position, found]`: the first one. With none, the position is the length.
+    /// `[slice] -> [finding]`: the position of the first one, or else the length. See [`FOUND_BIT`].
     First,
-    /// `[values, selected] -> [word, found]`: the extreme of values of at most 64 bits, or zero.
+    /// `[values, selected] -> [finding]`: the extreme of values of at most 64 bits, or zero.
     Extreme {
         /// The maximum, not the minimum.
         largest: bool,

@@ -43,7 +43,12 @@ impl<'a> Input<'a> {
     /// One plane, read as the same number for all rows.
     #[inline]
     pub(crate) fn word(value: &'a Value, signed: bool) -> Self {
-        Self { source: Source::Word(value), first: 0, width: value.rows(), signed }
+        Self::part_of_word(value, 0..value.rows(), signed)
+    }
+
+    #[inline]
+    pub(crate) fn part_of_word(value: &'a Value, bits: Range<usize>, signed: bool) -> Self {
+        Self { source: Source::Word(value), first: bits.start, width: bits.len(), signed }
     }
 
     /// A number from the host, as narrow as it can be. If not `signed`, it is a `u128`'s bits.
@@ -105,7 +110,7 @@ impl<'a> Input<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn operand(
         self,
         device: &Device,

@@ -12,7 +12,7 @@ pub use input::Input;
 pub(crate) use steps::Lanes;
 
 use crate::error::Site;
-use crate::isa::{Instruction, Op, Operand, Planes};
+use crate::isa::{FOUND_BIT, Instruction, Op, Operand, Planes};
 use crate::{Device, Error, Result};
 use storage::{Buffer, ColumnView, Place};
 
@@ -23,6 +23,9 @@ pub(crate) struct Shape {
 }
 
 impl Shape {
+    /// The result of a reduction that may find no row.
+    pub const FINDING: Self = Self { rows: FOUND_BIT + 1, columns: 1 };
+
     /// One plane: a slice, a word or a scalar.
     pub fn bits(rows: usize) -> Self {
         Self { rows, columns: 1 }
@@ -34,7 +37,6 @@ impl Shape {
 #[allow(missing_debug_implementations)]
 #[derive(Clone)]
 pub struct Value {
-    device: Device,
     shape: Shape,
     storage: Storage,
 }
@@ -43,7 +45,7 @@ pub struct Value {
 enum Storage {
     Owned(Arc<Buffer>),
     View(Arc<ColumnView>),
-    Failed(Error),
+    Failed(Arc<(Error, Device)>),
 }
 
 /// Keeps the planes of a view where they are while they are read.
@@ -53,7 +55,11 @@ pub(crate) struct Hold(Option<Arc<Buffer>>);
 impl Value {
     #[inline]
     pub(crate) fn device(&self) -> &Device {
-        &self.device
+        match &self.storage {
+            Storage::Owned(buffer) => &buffer.device,
+            Storage::View(view) => &view.device,
+            Storage::Failed(failure) => &failure.1,
+        }
     }
 
     #[inline]
@@ -74,19 +80,15 @@ impl Value {
     #[inline]
     pub(crate) fn check(&self) -> Result<()> {
         match &self.storage {
-            Storage::Failed(error) => Err(error.clone()),
+            Storage::Failed(failure) => Err(failure.0.clone()),
             _ => Ok(()),
         }
     }
 
-    /// The result of an operation, or a value of the intended shape that carries its error.
-    #[inline]
-    pub(crate) fn or_failed(result: Result<Self>, device: &Device, shape: Shape) -> Self {
-        result.unwrap_or_else(|error| Self {
-            device: device.clone(),
-            shape,
-            storage: Storage::Failed(error),
-        })
+    /// A value of the intended shape that carries an error.
+    #[cold]
+    fn failed(error: Error, device: &Device, shape: Shape) -> Self {
+        Self { shape, storage: Storage::Failed(Arc::new((error, device.clone()))) }
     }
 
     /// Runs a public operation that makes a value from nothing.
@@ -98,7 +100,7 @@ impl Value {
         shape: Shape,
         body: impl FnOnce() -> Result<Self>,
     ) -> Self {
-        Self::or_failed(Site::of(operation).run(body), device, shape)
+        Site::of(operation).run(body).unwrap_or_else(|error| Self::failed(error, device, shape))
     }
 
     /// Runs a public operation that makes a value from this one.
@@ -110,7 +112,7 @@ impl Value {
         shape: Shape,
         body: impl FnOnce() -> Result<Self>,
     ) -> Self {
-        Self::create(operation, &self.device, shape, || self.check().and_then(|()| body()))
+        Self::create(operation, self.device(), shape, || self.check().and_then(|()| body()))
     }
 
     /// Runs a public operation that makes two values from this one.
@@ -123,7 +125,7 @@ impl Value {
         body: impl FnOnce() -> Result<[Self; 2]>,
     ) -> [Self; 2] {
         Site::of(operation).run(|| self.check().and_then(|()| body())).unwrap_or_else(|error| {
-            shapes.map(|shape| Self::or_failed(Err(error.clone()), &self.device, shape))
+            shapes.map(|shape| Self::failed(error.clone(), self.device(), shape))
         })
     }
 
@@ -136,7 +138,7 @@ impl Value {
         body: impl FnOnce(&mut Self) -> Result<()>,
     ) {
         if let Err(error) = Site::of(operation).run(|| self.check().and_then(|()| body(self))) {
-            self.storage = Storage::Failed(error);
+            *self = Self::failed(error, self.device(), self.shape);
         }
     }
 
@@ -172,14 +174,14 @@ impl Value {
         match &self.storage {
             Storage::Owned(buffer) => Ok(Place::whole(buffer)),
             Storage::View(view) => Ok(view.place()),
-            Storage::Failed(error) => Err(error.clone()),
+            Storage::Failed(failure) => Err(failure.0.clone()),
         }
     }
 
     /// A copy in memory of its own.
     pub(crate) fn duplicate(&self) -> Result<Self> {
         let storage = Storage::Owned(self.place()?.copy()?);
-        Ok(Self { device: self.device.clone(), shape: self.shape, storage })
+        Ok(Self { shape: self.shape, storage })
     }
 
     /// Columns that are in range, without a copy.
@@ -187,14 +189,14 @@ impl Value {
         assert!(columns.start <= columns.end && columns.end <= self.columns());
         let storage = Storage::View(self.place()?.view(columns.start, columns.len()));
         let shape = Shape { columns: columns.len(), ..self.shape };
-        Ok(Self { device: self.device.clone(), shape, storage })
+        Ok(Self { shape, storage })
     }
 
     /// A value that the caller must fill, padding included, before anything reads it.
     #[inline]
     pub(crate) fn uninitialised(device: &Device, shape: Shape) -> Result<Self> {
         let storage = Storage::Owned(Buffer::uninitialised(device, shape)?);
-        Ok(Self { device: device.clone(), shape, storage })
+        Ok(Self { shape, storage })
     }
 
     /// Issues an instruction with one new output.
@@ -235,11 +237,11 @@ impl Value {
     ) -> Result<()> {
         assert!(columns.start <= columns.end && columns.end <= self.columns());
         let target = self.planes_mut()?.band(columns.start, columns.len());
-        run(&self.device, op, inputs, &[target])
+        run(self.device(), op, inputs, &[target])
     }
 }
 
-#[inline]
+#[inline(always)]
 fn run<const I: usize>(
     device: &Device,
     op: Op,

@@ -81,7 +81,7 @@ impl Value {
 
     /// The positions of the ones in a slice, as an array. The host learns how many there are.
     pub(crate) fn indices(&self) -> Result<Self> {
-        let count = self.count()?.read_number(false)? as usize;
+        let count = self.count()?.read_number()? as usize;
         let shape = Shape::bits(count.saturating_mul(usize::BITS as usize));
         Self::issue(self.device(), Op::Indices, [self.input()], shape)
     }
@@ -142,14 +142,16 @@ impl Value {
         Ok(elements)
     }
 
-    /// A word of at most 128 bits, extended to that many.
+    /// The first 128 bits of a word, with zeros past its end.
     #[inline]
-    pub(crate) fn read_number(&self, signed: bool) -> Result<i128> {
+    pub(crate) fn read_number(&self) -> Result<i128> {
         let mut bytes = [0; 16];
-        self.read_bytes(&mut bytes[..self.rows().div_ceil(8)])?;
-        let number = i128::from_le_bytes(bytes);
-        let spare = (128 - self.rows()) % 128;
-        Ok(if signed { number << spare >> spare } else { number })
+        if self.rows() == 0 {
+            self.check()?
+        } else {
+            self.read_bytes(&mut bytes)?
+        }
+        Ok(i128::from_le_bytes(bytes))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Input, Shape, Value};
-use crate::isa::{Comparison, Gate, Op, Procedure};
+use crate::isa::{Comparison, FOUND_BIT, Gate, Op, Procedure};
 use crate::{Device, Result};
 
 /// The rows of a device on which a row-wise step works.
@@ -125,16 +125,10 @@ impl<'a> Lanes<'a> {
         Value::issue(self.device, Op::Sum, [values, selected], Shape::bits(bits))
     }
 
-    /// The extreme of the selected values, and whether there is one.
-    pub fn extreme(
-        self,
-        largest: bool,
-        values: Input<'_>,
-        selected: Input<'_>,
-    ) -> Result<[Value; 2]> {
+    /// The extreme of the selected values, as a finding.
+    pub fn extreme(self, largest: bool, values: Input<'_>, selected: Input<'_>) -> Result<Value> {
         self.ensure(&[values, selected])?;
-        let shapes = [Shape::bits(values.width), Shape::bits(1)];
-        Value::issue_pair(self.device, Op::Extreme { largest }, [values, selected], shapes)
+        Value::issue(self.device, Op::Extreme { largest }, [values, selected], Shape::FINDING)
     }
 
     /// The given bits of each row's number.
@@ -192,10 +186,19 @@ impl Value {
         self.lanes().sum(self.input(), Input::ONES, usize::BITS as usize)
     }
 
-    /// The position of the first one in a slice, or else its length; and whether there is one.
+    /// The position of the first one in a slice, or else its length, as a finding.
     #[inline]
-    pub(crate) fn first(&self) -> Result<[Self; 2]> {
-        let shapes = [Shape::bits(usize::BITS as usize), Shape::bits(1)];
-        Self::issue_pair(self.device(), Op::First, [self.input()], shapes)
+    pub(crate) fn first(&self) -> Result<Self> {
+        Self::issue(self.device(), Op::First, [self.input()], Shape::FINDING)
+    }
+
+    /// The position in a finding.
+    pub(crate) fn position(&self) -> Input<'_> {
+        Input::part_of_word(self, 0..FOUND_BIT, false)
+    }
+
+    /// The value in a finding among `values`.
+    pub(crate) fn found_among(&self, values: Input<'_>) -> Input<'_> {
+        Input::part_of_word(self, 0..values.width, values.signed)
     }
 }

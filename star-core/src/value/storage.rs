@@ -15,14 +15,17 @@ use crate::{Device, Result};
 /// A block from a device's pool, laid out as planes.
 pub(super) struct Buffer {
     pub planes: Planes,
-    device: Device,
+    pub device: Device,
     block: ManuallyDrop<Block>,
     class: SizeClass,
     views: Mutex<Vec<Weak<ColumnView>>>,
 }
 
 /// Some columns of a buffer. Its place changes when the buffer is about to be written.
-pub(super) struct ColumnView(Mutex<Place>);
+pub(super) struct ColumnView {
+    pub device: Device,
+    place: Mutex<Place>,
+}
 
 /// Planes, and the buffer that keeps them alive and unchanged.
 #[derive(Clone)]
@@ -55,11 +58,13 @@ impl Buffer {
     /// Makes `this` the only owner of its bits, by the cheaper of the two possible copies.
     #[inline]
     pub fn unshare(this: &mut Arc<Self>) -> Result<()> {
+        if Arc::get_mut(this).is_some() { Ok(()) } else { Self::part(this) }
+    }
+
+    fn part(this: &mut Arc<Self>) -> Result<()> {
+        Self::evict_views(this)?;
         if Arc::get_mut(this).is_none() {
-            Self::evict_views(this)?;
-            if Arc::get_mut(this).is_none() {
-                *this = Place::whole(this).copy()?;
-            }
+            *this = Place::whole(this).copy()?;
         }
         Ok(())
     }
@@ -75,7 +80,7 @@ impl Buffer {
         for view in views {
             // No lock is held during the copy, which may run on a thread pool that reads the view.
             let copy = view.place().copy()?;
-            *lock(&view.0) = Place::whole(&copy);
+            *lock(&view.place) = Place::whole(&copy);
         }
         lock(&this.views).clear();
         Ok(())
@@ -112,7 +117,8 @@ impl Place {
 
     pub fn view(self, first: usize, columns: usize) -> Arc<ColumnView> {
         let place = Self { planes: self.planes.band(first, columns), buffer: self.buffer.clone() };
-        let view = Arc::new(ColumnView(Mutex::new(place)));
+        let view =
+            Arc::new(ColumnView { device: self.buffer.device.clone(), place: Mutex::new(place) });
         let mut views = lock(&self.buffer.views);
         // Dropping dead entries only when the list is full keeps this constant time on average.
         if views.len() == views.capacity() {
@@ -127,6 +133,6 @@ impl Place {
 
 impl ColumnView {
     pub fn place(&self) -> Place {
-        lock(&self.0).clone()
+        lock(&self.place).clone()
     }
 }

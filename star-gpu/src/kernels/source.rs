@@ -147,10 +147,9 @@ impl SweepVisitor for Operands {
         write(&flags, &sweep.flags(read(&flags), flags.define("selected")));
 
         let tables = self.tables[..3].iter().filter(|&&is_table| is_table).count().max(1);
-        let loads = if open.is_some() { SURE_PLANES } else { LOADS_IN_FLIGHT };
         let constants = constants([
             ("STATE", N),
-            ("BATCH", if self.one_plane { 1 } else { loads / tables }),
+            ("BATCH", if self.one_plane { 1 } else { LOADS_IN_FLIGHT / tables }),
             ("DOWNWARDS", (S::ORDER == Order::Down).into()),
             ("WRITES", S::WRITES.into()),
             ("STOPS_EARLY", open.is_some().into()),

@@ -3,15 +3,15 @@
 /// Small blocks spread a short table over more multiprocessors, and cost a long one nothing.
 pub(crate) const BLOCK_THREADS: usize = 128;
 
-/// The loads of 16 bytes that a thread keeps in flight when it reads every plane. More cost more
-/// in registers, and so in resident threads, than they gain.
+/// The loads of 16 bytes that a thread keeps in flight when it reads every plane. From 4 to 16
+/// the time is the same; fewer leave registers for other threads, more suit a small table.
 pub(super) const LOADS_IN_FLIGHT: usize = 8;
 
-/// A search loads this many planes before it asks whether it is done: 512 random rows, which
-/// memory delivers together, are seldom decided sooner.
-pub(super) const SURE_PLANES: usize = 10;
+/// A search loads this many planes in long batches: 512 random rows, which memory delivers
+/// together, are seldom decided sooner.
+pub(super) const SURE_PLANES: usize = 8;
 
-/// Then it loads this many at a time. One would read least, but waits for memory twice as often.
+/// Then it loads this many at a time. One at a time reads less, but is no faster.
 pub(super) const WARY_BATCH: usize = 2;
 
 /// It does so up to this plane. Rows still undecided then are probably equal

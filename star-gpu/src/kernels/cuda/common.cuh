@@ -97,13 +97,14 @@ DEVICE Bits splat_bit(u32 word, u32 k) {
 
 DEVICE Bits splat(bool bit) { return splat_bit(bit, 0); }
 
+// Cache hints on these change nothing that can be measured.
 DEVICE Bits load(const Bits* address) {
-  const uint4 bits = __ldca((const uint4*)address);
+  const uint4 bits = *(const uint4*)address;
   return {bits.x, bits.y, bits.z, bits.w};
 }
 
 DEVICE void store(Bits* address, Bits bits) {
-  __stwb((uint4*)address, make_uint4(bits.x, bits.y, bits.z, bits.w));
+  *(uint4*)address = make_uint4(bits.x, bits.y, bits.z, bits.w);
 }
 
 // The rows of vector `i` that are not padding.

@@ -56,8 +56,6 @@ template <class P, bool LARGEST> DEVICE void extreme(const Arguments& args) {
 
   if (__syncthreads_or(has_best) && threadIdx.x == 0) atomicOr(&args.scratch->found, 1);
   Totals totals;
-  if (collect(args.scratch, totals)) {
-    write_number(args.out[0], totals.found ? totals.low ^ worst : 0);
-    write_number(args.out[1], totals.found);
-  }
+  if (collect(args.scratch, totals))
+    write_number(args.out[0], totals.found ? totals.low ^ worst : 0, totals.found);
 }

@@ -81,10 +81,7 @@ DEVICE void first_one(const Arguments& args) {
   const u64 complement = block_reduce(~position, Max());
   if (threadIdx.x == 0 && complement) atomicMax(&args.scratch->low, complement);
   Totals totals;
-  if (collect(args.scratch, totals)) {
-    write_number(args.out[0], min(~totals.low, slice.rows));
-    write_number(args.out[1], totals.low != 0);
-  }
+  if (collect(args.scratch, totals)) write_number(args.out[0], min(~totals.low, slice.rows), totals.low != 0);
 }
 
 // The consecutive words of a slice that one warp counts, and then lists.
