@@ -7,6 +7,7 @@ use std::hint::select_unpredictable;
 use std::mem::MaybeUninit;
 use std::ops::Range;
 
+use super::reader::{Constant, Reader, Stored};
 use super::simd::Line;
 use super::source::Source;
 use crate::isa::{LINE_BYTES, Operand, Order, Plane, Planes, Sweep};
@@ -14,11 +15,11 @@ use crate::isa::{LINE_BYTES, Operand, Order, Plane, Planes, Sweep};
 /// The lines in a block: 8 KiB of each plane.
 pub(super) const BLOCK_LINES: usize = 128;
 /// The planes in a pass: enough to hide the loads and stores of the state.
-const PASS_PLANES: usize = 4;
+const LONG_PASS: usize = 4;
 /// The steps in which the 512 rows of a line are usually decided, if they are random.
 const WARY_STEPS: Range<usize> = 8..16;
 /// The planes in a pass there, so that a decided line reads little more than it needs.
-const WARY_PASS_PLANES: usize = 2;
+const SHORT_PASS: usize = 2;
 
 /// The lines of one block of a table.
 #[inline(always)]
@@ -51,69 +52,205 @@ pub(super) struct Job<'a, S, const N: usize> {
     pub target: Target,
 }
 
-/// What the lines of a block carry from pass to pass.
-pub(super) struct Carried<L, const N: usize>([MaybeUninit<[L; N]>; BLOCK_LINES]);
+/// A block in the course of a sweep.
+pub(super) struct Block<L, const N: usize> {
+    first_line: usize,
+    selected: Source,
+    /// What each line carries from pass to pass.
+    states: [MaybeUninit<[L; N]>; BLOCK_LINES],
+    /// The first `open` entries are the lines that are still swept, counted from `first_line`.
+    list: [MaybeUninit<u8>; BLOCK_LINES],
+    open: usize,
+}
 
-impl<L: Line, const N: usize> Carried<L, N> {
+impl<L: Line, const N: usize> Block<L, N> {
     #[inline(always)]
     pub fn new() -> Self {
-        Self([const { MaybeUninit::uninit() }; BLOCK_LINES])
-    }
-}
-
-/// The planes that one step reads and writes.
-#[derive(Clone, Copy)]
-struct Step {
-    operands: [Source; 3],
-    sign: Source,
-    target: usize,
-}
-
-/// The steps that are taken on one line before the next.
-struct Pass {
-    steps: [MaybeUninit<Step>; PASS_PLANES],
-    len: usize,
-}
-
-impl Pass {
-    #[inline(always)]
-    fn new() -> Self {
-        Self { steps: [MaybeUninit::uninit(); PASS_PLANES], len: 0 }
-    }
-
-    #[inline(always)]
-    fn steps(&self) -> &[Step] {
-        // SAFETY: `Job::plan` writes the first `len` steps.
-        unsafe { std::slice::from_raw_parts(self.steps.as_ptr().cast(), self.len) }
-    }
-
-    #[inline(always)]
-    fn prefetch(&self, line: usize, b_is_table: bool) {
-        for &Step { operands: [a, b, _], .. } in self.steps() {
-            a.prefetch(line);
-            if b_is_table {
-                b.prefetch(line);
-            }
+        Self {
+            first_line: 0,
+            selected: Source::constant(false),
+            states: [const { MaybeUninit::uninit() }; BLOCK_LINES],
+            list: [MaybeUninit::uninit(); BLOCK_LINES],
+            open: 0,
         }
     }
 }
 
 impl<S: Sweep<N>, const N: usize> Job<'_, S, N> {
-    /// Fills `pass` with the first of `steps`, which count in the procedure's order.
+    /// Takes `steps`, which count in the procedure's order, on one block of `lines`.
     #[inline(always)]
-    unsafe fn plan(&self, pass: &mut Pass, steps: Range<usize>, stops_early: bool) {
-        let Steps { width, signed } = self.steps;
-        let wary = stops_early && WARY_STEPS.contains(&steps.start);
-        pass.len = steps.len().min(if wary { WARY_PASS_PLANES } else { PASS_PLANES });
-        for (slot, step) in pass.steps[..pass.len].iter_mut().zip(steps) {
-            let plane = if S::ORDER == Order::Down { width - 1 - step } else { step };
-            let [a, b, c, _] = self.inputs;
-            // SAFETY: the operands are readable.
-            let operands =
-                unsafe { [Source::of(a, plane), Source::of(b, plane), Source::of(c, plane)] };
-            let sign = Source::constant(signed && plane + 1 == width);
-            slot.write(Step { operands, sign, target: self.target.planes.plane(plane) });
+    pub unsafe fn sweep_block<L: Line>(
+        &self,
+        block: &mut Block<L, N>,
+        lines: Range<usize>,
+        steps: Range<usize>,
+    ) {
+        // SAFETY: the block's lines exist in every table, and its outputs are the caller's. Each
+        // pass gets the readers that `b_is_stored` found to suit its planes.
+        unsafe {
+            self.start(block, lines);
+            let mut step = steps.start;
+            while step < steps.end && block.open > 0 {
+                let wary = self.stops_early::<L>() && WARY_STEPS.contains(&step);
+                let count =
+                    if wary || steps.end - step < LONG_PASS { SHORT_PASS } else { LONG_PASS };
+                let b_is_stored =
+                    if step + count <= steps.end { self.b_is_stored(step, count) } else { None };
+                step += match (b_is_stored, count) {
+                    (Some(true), LONG_PASS) => {
+                        self.pass::<L, Stored, Stored, Constant<L>, LONG_PASS>(block, step)
+                    }
+                    (Some(true), _) => {
+                        self.pass::<L, Stored, Stored, Constant<L>, SHORT_PASS>(block, step)
+                    }
+                    (Some(false), LONG_PASS) => {
+                        self.pass::<L, Stored, Constant<L>, Constant<L>, LONG_PASS>(block, step)
+                    }
+                    (Some(false), _) => {
+                        self.pass::<L, Stored, Constant<L>, Constant<L>, SHORT_PASS>(block, step)
+                    }
+                    (None, _) => self.pass::<L, Source, Source, Source, 1>(block, step),
+                };
+            }
         }
+    }
+
+    /// The flags of a line of the block that was swept last.
+    #[inline(always)]
+    pub unsafe fn flags<L: Line>(&self, block: &Block<L, N>, line: usize) -> [L; N] {
+        // SAFETY: `start` wrote that line's state, and the selection has the line.
+        unsafe {
+            self.sweep.flags(
+                block.states[line % BLOCK_LINES].assume_init_read(),
+                block.selected.line(line),
+            )
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn start<L: Line>(&self, block: &mut Block<L, N>, lines: Range<usize>) {
+        // SAFETY: the selection is readable.
+        let selection = unsafe { Source::of(&self.inputs[3], 0) };
+        let mut open = 0;
+        for (i, line) in lines.clone().enumerate() {
+            // SAFETY: the selection has the block's lines.
+            let selected: L = unsafe { selection.line(line) };
+            let state = *block.states[i].write(self.sweep.start(selected));
+            // Lines are listed without a branch, which would often be mispredicted.
+            block.list[open].write(i as u8);
+            open += usize::from(
+                self.is_open(state) && (!self.target.skip_unselected || selected.any()),
+            );
+        }
+        (block.first_line, block.selected, block.open) = (lines.start, selection, open);
+    }
+
+    /// Takes `COUNT` steps from `first` on each open line, and returns that count.
+    #[inline(always)]
+    unsafe fn pass<L: Line, A: Reader<L>, B: Reader<L>, C: Reader<L>, const COUNT: usize>(
+        &self,
+        block: &mut Block<L, N>,
+        first: usize,
+    ) -> usize {
+        let Self { sweep, target, .. } = *self;
+        let &mut Block { first_line, selected, open: listed, .. } = block;
+        // Only a pass of one step takes the sign.
+        let sign = L::splat(COUNT == 1 && self.is_sign(self.plane(first)));
+        // The hardware cannot guess where a search goes on. It will read the same planes of the next
+        // block, unless it is about to stop; and then the next planes of the lines that stay open.
+        // A sweep of all planes is faster without hints.
+        let (searching, next) = (self.stops_early::<L>(), first + COUNT);
+        let fetches_block = searching
+            && (first < WARY_STEPS.start || listed == BLOCK_LINES && first >= WARY_STEPS.end);
+        let fetches_planes =
+            searching && next >= WARY_STEPS.start && next + SHORT_PASS <= self.steps.width;
+        // SAFETY: the readers suit these planes, whose lines exist. The list holds only lines of
+        // the block, whose state `start` wrote. The readers of `ahead` only prefetch.
+        unsafe {
+            let readers = self.readers::<L, A, B, C, COUNT>(first);
+            let ahead = if fetches_planes {
+                Some(self.readers::<L, A, B, C, SHORT_PASS>(next))
+            } else {
+                None
+            };
+            let mut open = 0;
+            for entry in 0..listed {
+                let i = block.list.get_unchecked(entry).assume_init();
+                let line = first_line + usize::from(i);
+                let slot = block.states.get_unchecked_mut(usize::from(i));
+                let (mut state, selected) = (slot.assume_init_read(), selected.line(line));
+                for (k, (a, b, c)) in readers.into_iter().enumerate() {
+                    let (a, b, c) = (a.line(line), b.line(line), c.line(line));
+                    let bits = sweep.step(&mut state, Plane { a, b, c, selected, sign });
+                    if S::WRITES {
+                        bits.write(
+                            target.planes.plane(self.plane(first + k)) + line * LINE_BYTES,
+                            target.streaming,
+                        );
+                    }
+                }
+                let is_open = self.is_open(*slot.write(state));
+                block.list.get_unchecked_mut(open).write(i);
+                open += usize::from(is_open);
+
+                if fetches_block {
+                    prefetch(&readers, line + BLOCK_LINES);
+                }
+                if let Some(ahead) = &ahead {
+                    // A decided line asks for the block's first again, which costs nothing.
+                    prefetch(ahead, select_unpredictable(is_open, line, first_line));
+                }
+            }
+            block.open = open;
+        }
+        COUNT
+    }
+
+    #[inline(always)]
+    unsafe fn readers<L, A: Reader<L>, B: Reader<L>, C: Reader<L>, const COUNT: usize>(
+        &self,
+        first: usize,
+    ) -> [(A, B, C); COUNT] {
+        let [a, b, c, _] = self.inputs;
+        std::array::from_fn(
+            #[inline(always)]
+            |k| {
+                let plane = self.plane(first + k);
+                // SAFETY: passed on from the caller.
+                unsafe { (A::new(a, plane), B::new(b, plane), C::new(c, plane)) }
+            },
+        )
+    }
+
+    /// Whether `b` is stored or constant in `count` steps of the usual kind: `a` is stored, `c` is
+    /// constant, and no plane is a sign. `None` for any other steps.
+    #[inline(always)]
+    fn b_is_stored(&self, first: usize, count: usize) -> Option<bool> {
+        let ends = [self.plane(first), self.plane(first + count - 1)];
+        let (lowest, highest) = (ends[0].min(ends[1]), ends[0].max(ends[1]));
+        let is_stored = |operand: &Operand| match *operand {
+            Operand::Table { planes, .. } if highest < planes.columns => Some(true),
+            Operand::Table { planes, signed } if signed || lowest < planes.columns => None,
+            _ => Some(false),
+        };
+        let [a, b, c, _] = self.inputs;
+        let usual = is_stored(a)? && !is_stored(c)? && !self.is_sign(highest);
+        is_stored(b).filter(|_| usual)
+    }
+
+    #[inline(always)]
+    fn plane(&self, step: usize) -> usize {
+        if S::ORDER == Order::Down { self.steps.width - 1 - step } else { step }
+    }
+
+    #[inline(always)]
+    fn is_sign(&self, plane: usize) -> bool {
+        self.steps.signed && plane + 1 == self.steps.width
+    }
+
+    #[inline(always)]
+    fn stops_early<L: Line>(&self) -> bool {
+        self.sweep.undecided([L::splat(false); N]).is_some()
     }
 
     #[inline(always)]
@@ -123,81 +260,12 @@ impl<S: Sweep<N>, const N: usize> Job<'_, S, N> {
             None => true,
         }
     }
+}
 
-    /// Takes `steps` on one block of `lines`, and leaves their last state in `carried`.
-    #[inline(always)]
-    pub unsafe fn sweep_block<L: Line>(
-        &self,
-        carried: &mut Carried<L, N>,
-        lines: Range<usize>,
-        mut steps: Range<usize>,
-    ) {
-        let Self { sweep, target, .. } = *self;
-        let stops_early = sweep.undecided([L::splat(false); N]).is_some();
-        let b_is_table = matches!(self.inputs[1], Operand::Table { .. });
-        // The lines that are still swept, counted from the first. They are listed without a branch,
-        // which would be mispredicted for every other line.
-        let (mut list, mut listed) = ([0_u8; BLOCK_LINES], 0);
-        let (mut pass, mut next) = (&mut Pass::new(), &mut Pass::new());
-        // SAFETY: the block's lines exist in every table, and its outputs are the caller's. The
-        // list holds only lines of the block, whose state the first loop writes.
-        unsafe {
-            let selected = Source::of(&self.inputs[3], 0);
-            self.plan(pass, steps.clone(), stops_early);
-            for (i, line) in lines.clone().enumerate() {
-                let selected: L = selected.line(line);
-                let open = self.is_open(*carried.0[i].write(sweep.start(selected)));
-                list[listed] = i as u8;
-                listed += usize::from(open && (!target.skip_unselected || selected.any()));
-            }
-
-            while pass.len > 0 && listed > 0 {
-                let is_first = steps.start == 0;
-                steps.start += pass.len;
-                self.plan(next, steps.clone(), stops_early);
-                for entry in 0..std::mem::take(&mut listed) {
-                    let i = *list.get_unchecked(entry);
-                    let line = lines.start + usize::from(i);
-                    let slot = carried.0.get_unchecked_mut(usize::from(i));
-                    let (mut state, selected) = (slot.assume_init_read(), selected.line(line));
-                    for &Step { operands: [a, b, c], sign, target: plane } in pass.steps() {
-                        let (a, b, c, sign) =
-                            (a.line(line), b.line(line), c.line(line), sign.line(0));
-                        let bits: L = sweep.step(&mut state, Plane { a, b, c, selected, sign });
-                        if S::WRITES {
-                            bits.write(plane + line * LINE_BYTES, target.streaming);
-                        }
-                    }
-                    let open = self.is_open(*slot.write(state));
-                    *list.get_unchecked_mut(listed) = i;
-                    listed += usize::from(open);
-
-                    // The hardware cannot guess where a search goes on. A sweep of all planes is
-                    // faster without hints.
-                    if stops_early {
-                        // A decided line asks for the block's first again, which costs nothing.
-                        next.prefetch(select_unpredictable(open, line, lines.start), b_is_table);
-                        if is_first {
-                            pass.prefetch(line + BLOCK_LINES, b_is_table);
-                        }
-                    }
-                }
-                std::mem::swap(&mut pass, &mut next);
-            }
-        }
-    }
-
-    /// The flags of a line of the block that was swept last.
-    #[inline(always)]
-    pub unsafe fn flags<L: Line>(
-        &self,
-        carried: &Carried<L, N>,
-        selected: Source,
-        line: usize,
-    ) -> [L; N] {
-        // SAFETY: `sweep_block` wrote that line's state, and the selection has the line.
-        unsafe {
-            self.sweep.flags(carried.0[line % BLOCK_LINES].assume_init_read(), selected.line(line))
-        }
+#[inline(always)]
+fn prefetch<L, A: Reader<L>, B: Reader<L>, C>(readers: &[(A, B, C)], line: usize) {
+    for (a, b, _) in readers {
+        a.prefetch(line);
+        b.prefetch(line);
     }
 }

@@ -7,6 +7,7 @@ mod block;
 mod memory;
 mod movement;
 mod pack;
+mod reader;
 mod reduce;
 mod simd;
 mod source;

@@ -1,74 +1,61 @@
 //! Between arrays and bit slices.
 //!
-//! Sixty-four elements are sorted into lines of their first, second, ... bytes, and each such line
-//! is split into a word of eight planes. A tile of those words is collected in the cache, so that
-//! planes are read and written in whole lines.
+//! The 512 elements of a line are sorted into eight lines for each of their bytes, by the low bits
+//! of their row numbers. Exchanging bits between those eight then gives the byte's eight planes.
 
+use std::mem::MaybeUninit;
 use std::ops::{BitOr, Range};
 
 use super::simd::{Kernel, Line, STREAMED_BYTES, fence, prefetch};
 use super::source::{Source, write_number};
 use super::workers::Workers;
-use crate::isa::{Encoding, Format, LINE_BYTES, Operand, Planes};
+use crate::isa::{Encoding, Format, LINE_BYTES, LINE_ROWS, Operand, Planes};
 
-/// The lines of each plane in a tile, which is a kernel's unit.
+/// The lines of each plane in a tile, which is a kernel's unit. Memory takes runs of this length
+/// much faster than single lines.
 const TILE_LINES: usize = 8;
-const TILE_WORDS: usize = TILE_LINES * 8;
 /// How far ahead an array is prefetched, in bytes: the hardware stops at the end of each page.
 const AHEAD: usize = 4096;
 
-/// Some words of every plane, by byte and bit. A spare line spreads the planes over cache sets.
-#[repr(align(64))]
-struct Tile<const BYTES: usize>([[[u64; TILE_WORDS + 8]; 8]; BYTES]);
-
-impl<const BYTES: usize> Tile<BYTES> {
-    #[inline(always)]
-    fn new() -> Self {
-        Self([[[0; TILE_WORDS + 8]; 8]; BYTES])
-    }
-
-    #[inline(always)]
-    fn address(&mut self, plane: usize, line: usize) -> usize {
-        self.0[plane / 8][plane % 8][line * 8..][..8].as_mut_ptr() as usize
-    }
-
-    /// Splits 64 elements into one word of each plane.
-    #[inline(always)]
-    fn put<L: Line>(&mut self, word: usize, mut lines: [L; BYTES]) {
-        for _ in 0..BYTES.ilog2() {
-            let mixed = lines;
-            for i in 0..BYTES / 2 {
-                [lines[i], lines[BYTES / 2 + i]] = mixed[2 * i].unzip_bytes(mixed[2 * i + 1]);
-            }
-        }
-        for (planes, bytes) in self.0.iter_mut().zip(lines) {
-            for (plane, bits) in planes.iter_mut().zip(bytes.split_bytes()) {
-                plane[word] = bits;
-            }
+/// Deals the bytes of `N` lines out among them in turn.
+#[inline(always)]
+fn deal<L: Line, const N: usize>(mut lines: [L; N]) -> [L; N] {
+    for _ in 0..N.ilog2() {
+        let mixed = lines;
+        for i in 0..N / 2 {
+            [lines[i], lines[N / 2 + i]] = mixed[2 * i].unzip_bytes(mixed[2 * i + 1]);
         }
     }
+    lines
+}
 
-    /// The reverse of [`put`](Self::put), for the lowest `bytes` of each element.
-    #[inline(always)]
-    fn take<L: Line>(&self, word: usize, bytes: usize) -> [L; BYTES] {
-        let mut lines = [L::splat(false); BYTES];
-        for (byte, (line, planes)) in lines.iter_mut().zip(&self.0).enumerate() {
-            if byte < bytes {
-                let mut bits = [0; 8];
-                for (bits, plane) in bits.iter_mut().zip(planes) {
-                    *bits = plane[word];
-                }
-                *line = L::join_bytes(bits);
-            }
+/// The reverse of [`deal`].
+#[inline(always)]
+fn collect<L: Line, const N: usize>(mut lines: [L; N]) -> [L; N] {
+    for _ in 0..N.ilog2() {
+        let dealt = lines;
+        for i in 0..N / 2 {
+            [lines[2 * i], lines[2 * i + 1]] = dealt[i].zip_bytes(dealt[N / 2 + i]);
         }
-        for _ in 0..BYTES.ilog2() {
-            let sorted = lines;
-            for i in 0..BYTES / 2 {
-                [lines[2 * i], lines[2 * i + 1]] = sorted[i].zip_bytes(sorted[BYTES / 2 + i]);
-            }
+    }
+    lines
+}
+
+/// Swaps bit `j` of each byte of line `i` with bit `i` of that byte of line `j`.
+#[inline(always)]
+fn exchange_bits<L: Line>(lines: [L; 8]) -> [L; 8] {
+    #[inline(always)]
+    fn exchange<L: Line, const SIZE: usize>(mut lines: [L; 8]) -> [L; 8] {
+        let low_halves = L::repeat(u64::MAX / ((1 << SIZE) + 1));
+        for pair in 0..4 {
+            let i = pair / SIZE * 2 * SIZE + pair % SIZE;
+            let differ = (lines[i].shift_down(SIZE as u32) ^ lines[i + SIZE]) & low_halves;
+            lines[i] = lines[i] ^ differ.shift_up(SIZE as u32);
+            lines[i + SIZE] = lines[i + SIZE] ^ differ;
         }
         lines
     }
+    exchange::<L, 1>(exchange::<L, 2>(exchange::<L, 4>(lines)))
 }
 
 /// The lines of a table in one tile.
@@ -84,24 +71,33 @@ struct Pack<'a, const BYTES: usize> {
 }
 
 impl<const BYTES: usize> Pack<'_, BYTES> {
-    /// The 64 elements of one word, with zeros past the end.
+    /// One line of every plane, by byte and bit, with zeros past the end of the array.
     #[inline(always)]
-    fn elements<L: Line>(&self, word: usize) -> [L; BYTES] {
-        let mut source = self.array.get(word * BYTES * LINE_BYTES..).unwrap_or_default();
+    fn planes<L: Line>(&self, line: usize) -> [[L; 8]; BYTES] {
+        let mut source = &self.array[line * LINE_ROWS * BYTES..];
         let mut padded;
-        if source.len() < BYTES * LINE_BYTES {
-            padded = [[0; LINE_BYTES]; BYTES];
+        if source.len() < LINE_ROWS * BYTES {
+            padded = [[0; LINE_ROWS]; BYTES];
             padded.as_flattened_mut()[..source.len()].copy_from_slice(source);
             source = padded.as_flattened();
         }
-        let mut lines = [L::splat(false); BYTES];
-        for (i, line) in lines.iter_mut().enumerate() {
-            let address = source.as_ptr() as usize + i * LINE_BYTES;
-            prefetch(address + AHEAD);
-            // SAFETY: `source` has `BYTES` lines.
-            *line = unsafe { L::load(address) };
+        let mut planes = [[L::splat(false); 8]; BYTES];
+        for eighth in 0..8 {
+            let mut elements = [L::splat(false); BYTES];
+            for (i, elements) in elements.iter_mut().enumerate() {
+                let address = source.as_ptr() as usize + (eighth * BYTES + i) * LINE_BYTES;
+                prefetch(address + AHEAD);
+                // SAFETY: `source` has `8 * BYTES` lines.
+                *elements = unsafe { L::load(address) };
+            }
+            for (planes, bytes) in planes.iter_mut().zip(deal(elements)) {
+                planes[eighth] = bytes;
+            }
         }
-        lines
+        for planes in &mut planes {
+            *planes = exchange_bits(deal(*planes));
+        }
+        planes
     }
 }
 
@@ -112,27 +108,27 @@ impl<const BYTES: usize> Kernel for Pack<'_, BYTES> {
     #[inline(always)]
     unsafe fn run<L: Line>(&self, tiles: Range<usize>) -> u64 {
         let Self { encoding, table, .. } = *self;
-        let streaming = table.columns * table.stride >= STREAMED_BYTES;
-        let (mut tile, top) = (Tile::<BYTES>::new(), 8 * BYTES - 1);
+        let (streaming, top) = (table.columns * table.stride >= STREAMED_BYTES, 8 * BYTES - 1);
+        let mut tile = [const { MaybeUninit::<[[L; 8]; BYTES]>::uninit() }; TILE_LINES];
         let mut magnitudes = 0;
         for lines in tiles.map(|tile| tile_lines(table, tile)) {
-            for word in 0..lines.len() * 8 {
-                tile.put::<L>(word, self.elements(lines.start * 8 + word));
+            for (planes, line) in tile.iter_mut().zip(lines.clone()) {
+                planes.write(self.planes(line));
             }
             for plane in 0..=top {
                 let is_recoded = L::splat(encoding == Encoding::Float && plane < top);
                 let mut used = L::splat(false);
-                for (i, line) in lines.clone().enumerate() {
-                    // SAFETY: the tile and the table have these lines; this unit alone writes them.
-                    unsafe {
-                        let bits = L::load(tile.address(plane, i));
-                        let negative =
-                            L::load(tile.address(top, i)) & L::splat(encoding.has_sign());
-                        used = used | (bits ^ negative);
-                        if plane < table.columns {
-                            let address = table.plane(plane) + line * LINE_BYTES;
-                            (bits ^ (negative & is_recoded)).write(address, streaming);
-                        }
+                for (planes, line) in tile.iter().zip(lines.clone()) {
+                    // SAFETY: the loop above wrote as many lines of the tile.
+                    let planes = unsafe { planes.assume_init_ref() }.as_flattened();
+                    let negative = planes[top] & L::splat(encoding.has_sign());
+                    used = used | (planes[plane] ^ negative);
+                    if plane < table.columns {
+                        let address = table.plane(plane) + line * LINE_BYTES;
+                        // SAFETY: the table has this line, and this unit alone writes it.
+                        unsafe {
+                            (planes[plane] ^ (negative & is_recoded)).write(address, streaming)
+                        };
                     }
                 }
                 magnitudes |= u64::from(used.any()) << plane;
@@ -155,36 +151,42 @@ impl<const BYTES: usize> Kernel for Unpack<BYTES> {
     #[inline(always)]
     unsafe fn run<L: Line>(&self, tiles: Range<usize>) {
         let Self { ref table, encoding, array } = *self;
-        let streaming = array.stride >= STREAMED_BYTES;
-        let (mut tile, top) = (Tile::<BYTES>::new(), 8 * BYTES - 1);
+        let (streaming, top) = (array.stride >= STREAMED_BYTES, 8 * BYTES - 1);
         let width = if encoding.has_sign() { 8 * BYTES } else { table.planes().columns };
-        // SAFETY: the tile and the table have these lines. Of the array's lines only those that it
-        // has are written, and by this unit alone.
+        // SAFETY: the table has these lines. Of the array's lines only those that it has are
+        // written, and by this unit alone.
         unsafe {
-            let mut planes = [[Source::constant(false); 8]; BYTES];
-            let planes = planes.as_flattened_mut();
-            for (plane, source) in planes.iter_mut().enumerate() {
+            let mut sources = [[Source::constant(false); 8]; BYTES];
+            let sources = sources.as_flattened_mut();
+            for (plane, source) in sources.iter_mut().enumerate() {
                 *source = Source::of(table, plane);
             }
-            for lines in tiles.map(|tile| tile_lines(table.planes(), tile)) {
-                for plane in 0..width {
-                    let is_recoded = encoding == Encoding::Float && plane < top;
-                    let negative = if is_recoded { planes[top] } else { Source::constant(false) };
-                    for (i, line) in lines.clone().enumerate() {
-                        let bits = planes[plane].line::<L>(line) ^ negative.line(line);
-                        bits.store(tile.address(plane, i));
-                    }
+            let mut dealt = [[L::splat(false); 8]; BYTES];
+            for line in tiles.flat_map(|tile| tile_lines(table.planes(), tile)) {
+                // The hardware follows too few streams, so the lines share out the next tile.
+                let next_tile = line - line % TILE_LINES + TILE_LINES;
+                for source in &sources[line % TILE_LINES * BYTES..][..BYTES] {
+                    (next_tile..next_tile + TILE_LINES).for_each(|line| source.prefetch(line));
                 }
-                for word in 0..lines.len() * 8 {
-                    // The hardware follows too few streams, so the words share out the next tile.
-                    for plane in &planes[word / TILE_LINES * BYTES..][..BYTES] {
-                        plane.prefetch(lines.end + word % TILE_LINES);
+                let negative = sources[top].line::<L>(line) & L::splat(encoding == Encoding::Float);
+                for (byte, dealt) in dealt.iter_mut().enumerate().take(width.div_ceil(8)) {
+                    let mut planes = [negative; 8];
+                    for (bits, plane) in planes.iter_mut().zip(8 * byte..) {
+                        let stored: L = sources[plane].line(line);
+                        *bits = if plane < top { stored ^ negative } else { stored };
                     }
-                    let first = (lines.start * 8 + word) * BYTES;
-                    for (i, bits) in tile.take::<L>(word, width.div_ceil(8)).into_iter().enumerate()
+                    *dealt = collect(exchange_bits(planes));
+                }
+                for eighth in 0..8 {
+                    let mut bytes = [negative; BYTES];
+                    for (bytes, dealt) in bytes.iter_mut().zip(&dealt) {
+                        *bytes = dealt[eighth];
+                    }
+                    for (elements, at) in
+                        collect(bytes).into_iter().zip((line * 8 + eighth) * BYTES..)
                     {
-                        if first + i < array.lines() {
-                            bits.write(array.address + (first + i) * LINE_BYTES, streaming);
+                        if at < array.lines() {
+                            elements.write(array.address + at * LINE_BYTES, streaming);
                         }
                     }
                 }
@@ -198,7 +200,7 @@ impl<const BYTES: usize> Kernel for Unpack<BYTES> {
 macro_rules! run_tiles {
     ($workers:ident, $format:ident, $table:expr, $kernel:ident $fields:tt, $combine:expr) => {{
         let tiles = $table.lines().div_ceil(TILE_LINES);
-        let tile_bytes = 2 * TILE_WORDS * 64 * $format.bytes;
+        let tile_bytes = 2 * TILE_LINES * LINE_ROWS * $format.bytes;
         match $format.bytes {
             1 => $workers.reduce(&$kernel::<1> $fields, tiles, tile_bytes, $combine),
             2 => $workers.reduce(&$kernel::<2> $fields, tiles, tile_bytes, $combine),

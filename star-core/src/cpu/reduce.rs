@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::block::{BLOCK_LINES, Carried, Job, Steps, Target, block_lines};
+use super::block::{BLOCK_LINES, Block, Job, Steps, Target, block_lines};
 use super::simd::{Kernel, Line};
 use super::source::{Source, last_rows, words, write_number};
 use super::workers::Workers;
@@ -16,10 +16,10 @@ fn blocks(planes: Planes) -> (usize, usize) {
     (planes.lines().div_ceil(BLOCK_LINES), BLOCK_LINES * LINE_BYTES * planes.columns)
 }
 
-/// The words of one block of a plane.
+/// The words of some blocks of a plane.
 #[inline(always)]
-unsafe fn block_words<'a>(planes: Planes, column: usize, block: usize) -> &'a [u64] {
-    let lines = block_lines(planes, block);
+unsafe fn block_words<'a>(planes: Planes, column: usize, blocks: Range<usize>) -> &'a [u64] {
+    let lines = block_lines(planes, blocks.start).start..block_lines(planes, blocks.end - 1).end;
     // SAFETY: passed on from the caller.
     unsafe { &words(planes, column)[lines.start * 8..lines.end * 8] }
 }
@@ -39,6 +39,9 @@ unsafe fn write_finding(finding: Planes, number: u64, found: bool) {
     unsafe { write_number(finding, i128::from(number) | i128::from(found) << FOUND_BIT) }
 }
 
+/// A sum carries no state, so it reads long runs of a plane, which the hardware prefetches best.
+const SUM_BLOCKS: usize = 16;
+
 struct Sum {
     values: Operand,
     /// `None` selects all rows.
@@ -52,16 +55,17 @@ impl Kernel for Sum {
     unsafe fn run<L: Line>(&self, blocks: Range<usize>) -> i128 {
         let values = self.values.planes();
         let mut sum = 0;
-        for block in blocks {
+        for first in blocks.clone().step_by(SUM_BLOCKS) {
+            let run = first..blocks.end.min(first + SUM_BLOCKS);
             for column in 0..values.columns {
-                // SAFETY: the values and the selection have this block, and are only read.
-                let plane = unsafe { block_words(values, column, block) };
+                // SAFETY: the values and the selection have these blocks, and are only read.
+                let plane = unsafe { block_words(values, column, run.clone()) };
                 let mut count = 0;
                 match self.selected {
                     None => count = ones(plane),
                     Some(selected) => {
                         // SAFETY: as above.
-                        let selected = unsafe { block_words(selected, 0, block) };
+                        let selected = unsafe { block_words(selected, 0, run.clone()) };
                         for (bits, rows) in plane.iter().zip(selected) {
                             count += u64::from((bits & rows).count_ones());
                         }
@@ -106,7 +110,7 @@ impl Kernel for First {
                 return;
             }
             // SAFETY: the slice has this block, and is only read.
-            let words = unsafe { block_words(self.slice, 0, block) };
+            let words = unsafe { block_words(self.slice, 0, block..block + 1) };
             for (i, line) in words.chunks_exact(8).enumerate() {
                 // SAFETY: `line` is one.
                 if unsafe { L::load(line.as_ptr() as usize) }.any() {
@@ -191,7 +195,7 @@ impl Kernel for Extreme {
         let values = self.values.planes();
         let steps = Steps { width: values.columns, signed: self.values.is_signed_table() };
         let sweep = if self.largest { Comparison::Greater } else { Comparison::Less };
-        let mut carried = Carried::<L, 2>::new();
+        let mut swept = Block::<L, 2>::new();
         let mut candidates = Vec::with_capacity(values.lines().min(BLOCK_LINES));
         for block in blocks {
             let lines = block_lines(values, block);
@@ -208,11 +212,11 @@ impl Kernel for Extreme {
             let extreme = unsafe {
                 let selected = Source::of(&self.selected, 0);
                 if best.is_some() {
-                    job.sweep_block(&mut carried, lines.clone(), 0..steps.width);
+                    job.sweep_block(&mut swept, lines.clone(), 0..steps.width);
                 }
                 for line in lines {
                     let mut rows: L = match best {
-                        Some(_) => job.flags(&carried, selected, line)[0],
+                        Some(_) => job.flags(&swept, line)[0],
                         None => selected.line(line),
                     };
                     if line + 1 == values.lines() {
@@ -262,7 +266,7 @@ impl Kernel for BlockCounts {
         let mut counts = Vec::with_capacity(blocks.len());
         for block in blocks {
             // SAFETY: the slice has this block, and is only read.
-            counts.push(ones(unsafe { block_words(self.0, 0, block) }) as usize);
+            counts.push(ones(unsafe { block_words(self.0, 0, block..block + 1) }) as usize);
         }
         counts
     }
@@ -285,7 +289,9 @@ impl Kernel for Indices {
             // SAFETY: the array has a place for each one, and this block's start at `starts`.
             unsafe {
                 let mut next = (self.array.address as *mut usize).add(self.starts[block]);
-                for (i, &(mut word)) in block_words(self.slice, 0, block).iter().enumerate() {
+                for (i, &(mut word)) in
+                    block_words(self.slice, 0, block..block + 1).iter().enumerate()
+                {
                     while word != 0 {
                         next.write((first_word + i) * 64 + word.trailing_zeros() as usize);
                         next = next.add(1);

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::block::{BLOCK_LINES, Carried, Job, Steps, Target, block_lines};
+use super::block::{BLOCK_LINES, Block, Job, Steps, Target, block_lines};
 use super::simd::{Kernel, Line, STREAMED_BYTES, fence};
-use super::source::{Source, last_rows};
+use super::source::last_rows;
 use super::workers::Workers;
 use crate::isa::{LINE_BYTES, LINE_ROWS, Operand, Order, Planes, Procedure, Sweep, SweepVisitor};
 
@@ -26,23 +26,22 @@ impl<S: Sweep<N>, const N: usize> Kernel for Blocks<'_, S, N> {
     unsafe fn run<L: Line>(&self, units: Range<usize>) {
         let Self { ref job, flags, bands } = *self;
         let (width, streaming) = (job.steps.width, job.target.streaming);
-        let mut carried = Carried::<L, N>::new();
+        let mut block = Block::<L, N>::new();
         for unit in units {
-            let (block, steps) = if bands == 1 {
+            let (number, steps) = if bands == 1 {
                 (unit, 0..width)
             } else {
                 let first = unit % bands * BAND_PLANES;
                 (unit / bands, first..width.min(first + BAND_PLANES))
             };
-            let lines = block_lines(flags, block);
+            let lines = block_lines(flags, number);
             // SAFETY: the lines exist in every table, and this unit alone writes them.
             unsafe {
-                job.sweep_block(&mut carried, lines.clone(), steps.clone());
-                let selected = Source::of(&job.inputs[3], 0);
+                job.sweep_block(&mut block, lines.clone(), steps.clone());
                 for column in 0..N.min(flags.columns) {
                     for line in lines.clone() {
                         let address = flags.plane(column) + line * LINE_BYTES;
-                        job.flags(&carried, selected, line)[column].write(address, streaming);
+                        job.flags(&block, line)[column].write(address, streaming);
                     }
                 }
                 if streaming {

@@ -80,11 +80,14 @@ pub(super) trait Line: Bits {
     /// The reverse of [`unzip_bytes`](Self::unzip_bytes).
     fn zip_bytes(self, odd: Self) -> [Self; 2];
 
-    /// Bit `i` of word `j` is bit `j` of byte `i`.
-    fn split_bytes(self) -> [u64; 8];
+    /// The same word in every place.
+    fn repeat(word: u64) -> Self;
 
-    /// The reverse of [`split_bytes`](Self::split_bytes).
-    fn join_bytes(planes: [u64; 8]) -> Self;
+    /// Each word shifted up.
+    fn shift_up(self, bits: u32) -> Self;
+
+    /// Each word shifted down.
+    fn shift_down(self, bits: u32) -> Self;
 
     /// [`stream`](Self::stream) or [`store`](Self::store).
     ///
@@ -171,12 +174,19 @@ impl Default for Supported {
     }
 }
 
-/// Implements the operators of [`Bits`] from a type's `and`, `or` and `xor`.
+/// Implements [`Bits`] from a [`Line`]'s `and`, `or` and `xor`.
 macro_rules! bit_operators {
     ($type:ident) => {
         bit_operators!($type, BitAnd, bitand, and);
         bit_operators!($type, BitOr, bitor, or);
         bit_operators!($type, BitXor, bitxor, xor);
+
+        impl Bits for $type {
+            #[inline(always)]
+            fn splat(bit: bool) -> Self {
+                Self::repeat(u64::from(bit).wrapping_neg())
+            }
+        }
 
         impl std::ops::Not for $type {
             type Output = Self;

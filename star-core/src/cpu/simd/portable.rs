@@ -36,13 +36,6 @@ impl Words {
 
 bit_operators!(Words);
 
-impl Bits for Words {
-    #[inline(always)]
-    fn splat(bit: bool) -> Self {
-        Self([u64::from(bit).wrapping_neg(); 8])
-    }
-}
-
 impl Line for Words {
     #[inline(always)]
     unsafe fn load(address: usize) -> Self {
@@ -81,30 +74,17 @@ impl Line for Words {
     }
 
     #[inline(always)]
-    fn split_bytes(self) -> [u64; 8] {
-        swap_bytes(self.0.map(transpose_bits))
+    fn repeat(word: u64) -> Self {
+        Self([word; 8])
     }
 
     #[inline(always)]
-    fn join_bytes(planes: [u64; 8]) -> Self {
-        Self(swap_bytes(planes).map(transpose_bits))
+    fn shift_up(self, bits: u32) -> Self {
+        Self(self.0.map(|word| word << bits))
     }
-}
 
-/// Transposes a word as 8 by 8 bits, by exchanging ever larger blocks across the diagonal.
-#[inline(always)]
-fn transpose_bits(mut word: u64) -> u64 {
-    for (shift, upper) in
-        [(7, 0x00AA_00AA_00AA_00AA), (14, 0x0000_CCCC_0000_CCCC), (28, 0xF0F0_F0F0)]
-    {
-        let differ = (word ^ (word >> shift)) & upper;
-        word ^= differ | (differ << shift);
+    #[inline(always)]
+    fn shift_down(self, bits: u32) -> Self {
+        Self(self.0.map(|word| word >> bits))
     }
-    word
-}
-
-/// Transposes eight words as 8 by 8 bytes.
-#[inline(always)]
-fn swap_bytes(words: [u64; 8]) -> [u64; 8] {
-    from_fn(|i| u64::from_le_bytes(from_fn(|j| words[j].to_le_bytes()[i])))
 }

@@ -72,15 +72,6 @@ gate!(xor, _mm256_xor_si256, _mm512_xor_si512);
 bit_operators!(Avx2);
 bit_operators!(Avx512);
 
-impl Bits for Avx2 {
-    #[inline(always)]
-    fn splat(bit: bool) -> Self {
-        // SAFETY: `has_avx2`.
-        let half = unsafe { _mm256_set1_epi32(-i32::from(bit)) };
-        Self(half, half)
-    }
-}
-
 impl Line for Avx2 {
     #[inline(always)]
     unsafe fn load(address: usize) -> Self {
@@ -126,40 +117,27 @@ impl Line for Avx2 {
     }
 
     #[inline(always)]
-    fn split_bytes(self) -> [u64; 8] {
-        let (Self(mut low, mut high), mut planes) = (self, [0; 8]);
-        // Takes the top bit of every byte, then moves the next bit there.
-        for plane in planes.iter_mut().rev() {
-            // SAFETY: `has_avx2`.
-            unsafe {
-                *plane = bytemuck::cast([_mm256_movemask_epi8(low), _mm256_movemask_epi8(high)]);
-                (low, high) = (_mm256_add_epi8(low, low), _mm256_add_epi8(high, high));
-            }
-        }
-        planes
+    fn repeat(word: u64) -> Self {
+        // SAFETY: `has_avx2`.
+        let half = unsafe { _mm256_set1_epi64x(word.cast_signed()) };
+        Self(half, half)
     }
 
     #[inline(always)]
-    fn join_bytes(planes: [u64; 8]) -> Self {
-        const EACH: i64 = 0x0101_0101_0101_0101;
+    fn shift_up(self, bits: u32) -> Self {
         // SAFETY: `has_avx2`.
         unsafe {
-            let own_bit = _mm256_set1_epi64x(0x8040_2010_0804_0201_u64.cast_signed());
-            let own_byte = [
-                _mm256_setr_epi64x(0, EACH, 2 * EACH, 3 * EACH),
-                _mm256_setr_epi64x(4 * EACH, 5 * EACH, 6 * EACH, 7 * EACH),
-            ];
-            let mut halves = [_mm256_setzero_si256(); 2];
-            for plane in planes.into_iter().rev() {
-                let plane = _mm256_set1_epi64x(plane.cast_signed());
-                for i in 0..2 {
-                    let bit = _mm256_and_si256(_mm256_shuffle_epi8(plane, own_byte[i]), own_bit);
-                    // A set bit compares to -1, so subtracting shifts it in.
-                    let doubled = _mm256_add_epi8(halves[i], halves[i]);
-                    halves[i] = _mm256_sub_epi8(doubled, _mm256_cmpeq_epi8(bit, own_bit));
-                }
-            }
-            Self(halves[0], halves[1])
+            let bits = _mm_cvtsi32_si128(bits.cast_signed());
+            Self(_mm256_sll_epi64(self.0, bits), _mm256_sll_epi64(self.1, bits))
+        }
+    }
+
+    #[inline(always)]
+    fn shift_down(self, bits: u32) -> Self {
+        // SAFETY: `has_avx2`.
+        unsafe {
+            let bits = _mm_cvtsi32_si128(bits.cast_signed());
+            Self(_mm256_srl_epi64(self.0, bits), _mm256_srl_epi64(self.1, bits))
         }
     }
 }
@@ -188,14 +166,6 @@ fn zip_halves(even: __m256i, odd: __m256i) -> Avx2 {
         let even = _mm256_permute4x64_epi64::<ACROSS_LANES>(even);
         let odd = _mm256_permute4x64_epi64::<ACROSS_LANES>(odd);
         Avx2(_mm256_unpacklo_epi8(even, odd), _mm256_unpackhi_epi8(even, odd))
-    }
-}
-
-impl Bits for Avx512 {
-    #[inline(always)]
-    fn splat(bit: bool) -> Self {
-        // SAFETY: `has_avx512`.
-        Self(unsafe { _mm512_set1_epi32(-i32::from(bit)) })
     }
 }
 
@@ -252,23 +222,20 @@ impl Line for Avx512 {
     }
 
     #[inline(always)]
-    fn split_bytes(self) -> [u64; 8] {
-        let mut planes = [0; 8];
-        for (bit, plane) in planes.iter_mut().enumerate() {
-            // SAFETY: `has_avx512`.
-            *plane = unsafe { _mm512_test_epi8_mask(self.0, _mm512_set1_epi8(1 << bit)) };
-        }
-        planes
+    fn repeat(word: u64) -> Self {
+        // SAFETY: `has_avx512`.
+        Self(unsafe { _mm512_set1_epi64(word.cast_signed()) })
     }
 
     #[inline(always)]
-    fn join_bytes(planes: [u64; 8]) -> Self {
-        let Self(mut bytes) = Self::splat(false);
-        for (bit, plane) in planes.into_iter().enumerate() {
-            // SAFETY: `has_avx512`.
-            bytes =
-                unsafe { _mm512_mask_add_epi8(bytes, plane, bytes, _mm512_set1_epi8(1 << bit)) };
-        }
-        Self(bytes)
+    fn shift_up(self, bits: u32) -> Self {
+        // SAFETY: `has_avx512`.
+        Self(unsafe { _mm512_sll_epi64(self.0, _mm_cvtsi32_si128(bits.cast_signed())) })
+    }
+
+    #[inline(always)]
+    fn shift_down(self, bits: u32) -> Self {
+        // SAFETY: `has_avx512`.
+        Self(unsafe { _mm512_srl_epi64(self.0, _mm_cvtsi32_si128(bits.cast_signed())) })
     }
 }
