@@ -3,7 +3,6 @@
 //! The 512 elements of a line are sorted into eight lines for each of their bytes, by the low bits
 //! of their row numbers. Exchanging bits between those eight then gives the byte's eight planes.
 
-use std::mem::MaybeUninit;
 use std::ops::{BitOr, Range};
 
 use super::simd::{Kernel, Line, STREAMED_BYTES, fence, prefetch};
@@ -71,9 +70,9 @@ struct Pack<'a, const BYTES: usize> {
 }
 
 impl<const BYTES: usize> Pack<'_, BYTES> {
-    /// One line of every plane, by byte and bit, with zeros past the end of the array.
+    /// Fills one line of every plane, by byte and bit, with zeros past the end of the array.
     #[inline(always)]
-    fn planes<L: Line>(&self, line: usize) -> [[L; 8]; BYTES] {
+    fn transpose<L: Line>(&self, line: usize, planes: &mut [[L; 8]; BYTES]) {
         let mut source = &self.array[line * LINE_ROWS * BYTES..];
         let mut padded;
         if source.len() < LINE_ROWS * BYTES {
@@ -81,7 +80,6 @@ impl<const BYTES: usize> Pack<'_, BYTES> {
             padded.as_flattened_mut()[..source.len()].copy_from_slice(source);
             source = padded.as_flattened();
         }
-        let mut planes = [[L::splat(false); 8]; BYTES];
         for eighth in 0..8 {
             let mut elements = [L::splat(false); BYTES];
             for (i, elements) in elements.iter_mut().enumerate() {
@@ -94,10 +92,9 @@ impl<const BYTES: usize> Pack<'_, BYTES> {
                 planes[eighth] = bytes;
             }
         }
-        for planes in &mut planes {
+        for planes in planes {
             *planes = exchange_bits(deal(*planes));
         }
-        planes
     }
 }
 
@@ -109,18 +106,17 @@ impl<const BYTES: usize> Kernel for Pack<'_, BYTES> {
     unsafe fn run<L: Line>(&self, tiles: Range<usize>) -> u64 {
         let Self { encoding, table, .. } = *self;
         let (streaming, top) = (table.columns * table.stride >= STREAMED_BYTES, 8 * BYTES - 1);
-        let mut tile = [const { MaybeUninit::<[[L; 8]; BYTES]>::uninit() }; TILE_LINES];
+        let mut tile = [[[L::splat(false); 8]; BYTES]; TILE_LINES];
         let mut magnitudes = 0;
         for lines in tiles.map(|tile| tile_lines(table, tile)) {
             for (planes, line) in tile.iter_mut().zip(lines.clone()) {
-                planes.write(self.planes(line));
+                self.transpose(line, planes);
             }
             for plane in 0..=top {
                 let is_recoded = L::splat(encoding == Encoding::Float && plane < top);
                 let mut used = L::splat(false);
                 for (planes, line) in tile.iter().zip(lines.clone()) {
-                    // SAFETY: the loop above wrote as many lines of the tile.
-                    let planes = unsafe { planes.assume_init_ref() }.as_flattened();
+                    let planes = planes.as_flattened();
                     let negative = planes[top] & L::splat(encoding.has_sign());
                     used = used | (planes[plane] ^ negative);
                     if plane < table.columns {

@@ -142,20 +142,18 @@ impl Line for Avx2 {
     }
 }
 
-/// Packing and unpacking work within 128 bits. This order of 64-bit pieces makes up for it.
-const ACROSS_LANES: i32 = 0b11_01_10_00;
-
 #[inline(always)]
 fn unzip_halves(Avx2(low, high): Avx2) -> [__m256i; 2] {
     // SAFETY: `has_avx2`.
     unsafe {
-        let byte = _mm256_set1_epi16(0xFF);
-        let even = _mm256_packus_epi16(_mm256_and_si256(low, byte), _mm256_and_si256(high, byte));
-        let odd = _mm256_packus_epi16(_mm256_srli_epi16::<8>(low), _mm256_srli_epi16::<8>(high));
-        [
-            _mm256_permute4x64_epi64::<ACROSS_LANES>(even),
-            _mm256_permute4x64_epi64::<ACROSS_LANES>(odd),
-        ]
+        // Each 128 bits become their even bytes, then their odd ones.
+        let sort = _mm256_broadcastsi128_si256(_mm_set_epi64x(
+            0x0F0D_0B09_0705_0301,
+            0x0E0C_0A08_0604_0200,
+        ));
+        let first = _mm256_shuffle_epi8(_mm256_permute2x128_si256::<0x20>(low, high), sort);
+        let second = _mm256_shuffle_epi8(_mm256_permute2x128_si256::<0x31>(low, high), sort);
+        [_mm256_unpacklo_epi64(first, second), _mm256_unpackhi_epi64(first, second)]
     }
 }
 
@@ -163,9 +161,12 @@ fn unzip_halves(Avx2(low, high): Avx2) -> [__m256i; 2] {
 fn zip_halves(even: __m256i, odd: __m256i) -> Avx2 {
     // SAFETY: `has_avx2`.
     unsafe {
-        let even = _mm256_permute4x64_epi64::<ACROSS_LANES>(even);
-        let odd = _mm256_permute4x64_epi64::<ACROSS_LANES>(odd);
-        Avx2(_mm256_unpacklo_epi8(even, odd), _mm256_unpackhi_epi8(even, odd))
+        // Unpacking works within 128 bits, so the halves come out crossed.
+        let (low, high) = (_mm256_unpacklo_epi8(even, odd), _mm256_unpackhi_epi8(even, odd));
+        Avx2(
+            _mm256_permute2x128_si256::<0x20>(low, high),
+            _mm256_permute2x128_si256::<0x31>(low, high),
+        )
     }
 }
 
