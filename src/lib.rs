@@ -47,6 +47,13 @@ pub use star_core::{
 #[doc(inline)]
 pub use star_io as io;
 
+// The manual's programs run as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/guide.md")]
+#[doc = include_str!("../docs/porting.md")]
+struct Manual;
+
 /// The types that nearly every program uses.
 pub mod prelude {
     pub use crate::{Array, Comparison, Device, Field, Scalar, Slice, Table, Word};

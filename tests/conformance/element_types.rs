@@ -36,11 +36,11 @@ macro_rules! integers {
                     values.map(|x| rule((x >> spare) as i128, key as i128))
                 };
                 let sums: Vec<$wide> = field.widening_add(key).to_vec().unwrap();
-                assert_eq!(sums, exact(|x, y| x + y).map(|x| x.try_into().unwrap()));
+                assert_eq!(sums, exact(|x, y| x + y).map(|x| <$wide>::try_from(x).unwrap()));
                 let rests: Vec<$difference> = field.widening_sub(key).to_vec().unwrap();
-                assert_eq!(rests, exact(|x, y| x - y).map(|x| x.try_into().unwrap()));
+                assert_eq!(rests, exact(|x, y| x - y).map(|x| <$difference>::try_from(x).unwrap()));
                 let products: Vec<$wide> = field.widening_mul(key).to_vec().unwrap();
-                assert_eq!(products, exact(|x, y| x * y).map(|x| x.try_into().unwrap()));
+                assert_eq!(products, exact(|x, y| x * y).map(|x| <$wide>::try_from(x).unwrap()));
             }
         })*
     };

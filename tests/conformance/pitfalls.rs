@@ -24,8 +24,8 @@ fn a_wide_key_is_never_truncated(device: &Device) {
     // 101 ends in the bits of 5.
     let five = Field::from_values(device, &[5_u32]).unwrap();
     assert_eq!(five.width(), 3);
-    assert_eq!(rows(five.eq(101) | five.eq(Scalar::new(device, 101)) | five.ge(101)), []);
-    assert_eq!(rows(five.is_in(&[101], ..) | five.matches(101, u32::MAX, ..)), []);
+    assert_eq!(rows(five.eq(101) | five.eq(Scalar::new(device, 101)) | five.ge(101)), [0_usize; 0]);
+    assert_eq!(rows(five.is_in(&[101], ..) | five.matches(101, u32::MAX, ..)), [0_usize; 0]);
     assert_eq!(rows(five.lt(8) & five.into_table().ne(101)), [0]);
 }
 
@@ -51,7 +51,7 @@ fn keys_of_64_bits_compare_as_integers(device: &Device) {
     let signed = Field::from_values(device, &[i64::MIN, -1, 0, i64::MAX]).unwrap();
     assert_eq!(rows(signed.between(-1, i64::MAX, ..)), [1, 2, 3]);
     assert_eq!(rows(signed.eq(i64::MIN)), [0]);
-    assert_eq!(rows(signed.lt(i64::MIN)), []);
+    assert_eq!(rows(signed.lt(i64::MIN)), [0_usize; 0]);
     assert_eq!(rows(signed.truncate(2).gt(i64::MIN)), [0, 1, 2, 3]);
 }
 
@@ -59,7 +59,7 @@ fn a_column_of_nulls_or_of_one_value(device: &Device) {
     let present = Slice::zeros(device, 70);
     for value in [0, -1, 7] {
         let field = Field::from_values(device, &[value; 70]).unwrap();
-        assert_eq!(rows(field.between(value, value, &present)), []);
+        assert_eq!(rows(field.between(value, value, &present)), [0_usize; 0]);
         assert_eq!(field.sum(&present).get().unwrap(), 0_i128);
         assert_eq!(rows(field.eq(value) & field.min_rows(..) & field.max_rows(..)).len(), 70);
         assert_eq!(field.kth_smallest(69, ..).get().unwrap(), Some(value));
@@ -70,7 +70,7 @@ fn there_is_no_maximum_of_no_rows(device: &Device) {
     let field = Field::from_values(device, &[0_u8, 3]).unwrap();
     assert_eq!(field.max(field.gt(3)).get().unwrap(), None);
     assert_eq!(field.section(..0).max(..).get().unwrap(), None);
-    assert_eq!(rows(field.max_rows(field.gt(3))), []);
+    assert_eq!(rows(field.max_rows(field.gt(3))), [0_usize; 0]);
 }
 
 fn a_write_beyond_the_range_widens_or_is_refused(device: &Device) {

@@ -34,7 +34,7 @@ pub unsafe trait Backend: Debug + Send + Sync {
     /// Uninitialised device memory.
     fn allocate(&self, bytes: usize) -> Result<Block>;
 
-    /// Uninitialised host memory that the device transfers at its best speed.
+    /// Host memory, all zeros, that the device transfers at its best speed.
     fn allocate_host(&self, bytes: usize) -> Result<Block>;
 
     /// Copies from the host. `source` is free for reuse on return.

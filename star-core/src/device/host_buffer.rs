@@ -35,8 +35,6 @@ impl<T: Element> HostBuffer<T> {
             let bytes = len.checked_mul(size_of::<T>()).ok_or_else(|| too_long(len))?;
             crate::cpu::ensure_host_memory(bytes)?;
             let block = device.backend().allocate_host(bytes.max(1))?;
-            // SAFETY: the block is new, and holds `len` elements.
-            unsafe { (block.address as *mut T).write_bytes(0, len) };
             Ok(Self { block, len, element: PhantomData })
         })
     }
@@ -50,7 +48,7 @@ impl<T: Element> Deref for HostBuffer<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
-        // SAFETY: the block is aligned to a line, and `zeros` initialised `len` elements in it.
+        // SAFETY: the block is aligned to a line, and holds `len` elements, zeros at first.
         unsafe { std::slice::from_raw_parts(self.block.address as *const T, self.len) }
     }
 }

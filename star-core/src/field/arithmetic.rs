@@ -13,7 +13,8 @@ const SUBTRACT: bool = true;
 ///
 /// The wrapping, overflowing and saturating forms keep the width of `self`, which for a field
 /// loaded from values may be far less than that of its type: [`widen`](Self::widen) it first to
-/// make room. The widening forms are exact.
+/// make room. The widening forms are exact, and an error if that takes more than 64 columns;
+/// a [`Table`](crate::Table) has no such limit.
 ///
 /// ```
 /// # use star_core::*;

@@ -74,12 +74,14 @@ impl Context {
         Ok(self.block(address as usize, Place::Device))
     }
 
-    /// Pinned host memory. It is not write-combined, which would be slow to read back.
+    /// Pinned host memory, all zeros. It is not write-combined, which would be slow to read back.
     pub fn allocate_pinned(self: &Arc<Self>, bytes: usize) -> Result<Block> {
         self.enter()?;
         // SAFETY: `Memory` frees it.
         let allocated = unsafe { result::malloc_host(bytes, sys::CU_MEMHOSTALLOC_PORTABLE) };
         let address = allocated.map_err(|cause| self.refusal(cause, bytes, Place::Pinned))?;
+        // SAFETY: the memory is new, and that large.
+        unsafe { address.cast::<u8>().write_bytes(0, bytes) };
         Ok(self.block(address as usize, Place::Pinned))
     }
 

@@ -113,8 +113,6 @@ impl Transfers {
 
     fn new_chunk(&self) -> Result<Chunk> {
         let memory = self.context.allocate_pinned(CHUNK_BYTES)?;
-        // SAFETY: the block is new, and that large.
-        unsafe { (memory.address as *mut u8).write_bytes(0, CHUNK_BYTES) };
         Ok(Chunk { memory, copied: Event::untimed(&self.context)? })
     }
 
