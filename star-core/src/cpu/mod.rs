@@ -4,6 +4,7 @@
 //! threads share them. Every `unsafe fn` here has the contract of [`Backend::run`].
 
 mod block;
+mod crew;
 mod memory;
 mod movement;
 mod pack;

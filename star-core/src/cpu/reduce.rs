@@ -13,7 +13,10 @@ use crate::isa::{Comparison, FOUND_BIT, LINE_BYTES, Operand, Planes};
 /// The number of blocks, and the bytes in each.
 #[inline]
 fn blocks(planes: Planes) -> (usize, usize) {
-    (planes.lines().div_ceil(BLOCK_LINES), BLOCK_LINES * LINE_BYTES * planes.columns)
+    (
+        planes.lines().div_ceil(BLOCK_LINES),
+        planes.lines().min(BLOCK_LINES) * LINE_BYTES * planes.columns,
+    )
 }
 
 /// The words of some blocks of a plane.

@@ -2,40 +2,38 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::simd::{Kernel, Simd, Supported};
+use super::crew::Crew;
+use super::simd::{Kernel, Line, Simd, Supported};
+use crate::isa::LINE_BYTES;
 use crate::{Error, ErrorKind, Result};
 
 /// The least memory traffic that repays waking another thread.
-const LEAST_TASK_BYTES: usize = 512 << 10;
+const LEAST_SHARED_BYTES: usize = 512 << 10;
+/// The least that repays taking a task.
+const LEAST_TASK_BYTES: usize = 64 << 10;
 /// Enough tasks that the threads finish together, even if one is slow.
-const TASKS_PER_THREAD: usize = 32;
+const TASKS_PER_THREAD: usize = 64;
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub(super) struct Workers {
     simd: Supported,
     /// `None` is rayon's current pool.
     pool: Option<ThreadPool>,
+    crew: Arc<Crew>,
 }
 
 impl Workers {
     pub fn new(simd: Option<Simd>, threads: Option<usize>) -> Result<Self> {
         let simd = simd.map_or(Ok(Supported::default()), Supported::new)?;
-        Ok(Self { simd, pool: threads.map(start_threads).transpose()? })
+        Ok(Self { simd, pool: threads.map(start_threads).transpose()?, crew: Arc::default() })
     }
 
     fn threads(&self) -> usize {
         self.pool.as_ref().map_or_else(rayon::current_num_threads, ThreadPool::current_num_threads)
-    }
-
-    fn install<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
-        match &self.pool {
-            Some(pool) => pool.install(work),
-            None => work(),
-        }
     }
 
     /// Runs `kernel` on all of `0..units`, and combines the results in order. Each unit moves about
@@ -49,18 +47,33 @@ impl Workers {
         kernel: &K,
         units: usize,
         unit_bytes: usize,
-        combine: impl Fn(K::Output, K::Output) -> K::Output + Send + Sync,
+        combine: impl Fn(K::Output, K::Output) -> K::Output,
     ) -> K::Output {
-        // SAFETY: passed on from the caller; the ranges below do not overlap.
+        // SAFETY: passed on from the caller; the ranges of different tasks do not overlap.
         let run = |units: Range<usize>| unsafe { self.simd.run(kernel, units) };
-        let worthwhile = units.saturating_mul(unit_bytes) / LEAST_TASK_BYTES;
-        if worthwhile < 2 || self.threads() == 1 {
+        let bytes = units.saturating_mul(unit_bytes);
+        if bytes < LEAST_SHARED_BYTES || units == 1 || self.threads() == 1 {
             return run(0..units);
         }
-        let tasks = worthwhile.min(units).min(self.threads() * TASKS_PER_THREAD);
-        let task = |i: usize| run(units * i / tasks..units * (i + 1) / tasks);
-        self.install(|| (0..tasks).into_par_iter().with_max_len(1).map(task).reduce_with(combine))
-            .expect("there is a task")
+        let tasks = (bytes / LEAST_TASK_BYTES).min(units).min(self.threads() * TASKS_PER_THREAD);
+        let results = self.share(tasks, |i| run(units * i / tasks..units * (i + 1) / tasks));
+        results.reduce(combine).expect("there is a task")
+    }
+
+    #[inline(never)]
+    fn share<R: Send>(
+        &self,
+        tasks: usize,
+        task: impl Fn(usize) -> R + Sync,
+    ) -> impl Iterator<Item = R> {
+        let results: Vec<Mutex<Option<R>>> = (0..tasks).map(|_| Mutex::new(None)).collect();
+        self.crew.run(self.pool.as_ref(), self.threads(), tasks, &|i| {
+            let result = task(i);
+            *results[i].lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
+        });
+        results
+            .into_iter()
+            .filter_map(|result| result.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// As [`reduce`](Self::reduce), for a kernel with no result.
@@ -72,12 +85,32 @@ impl Workers {
 
     #[inline]
     pub fn copy(&self, source: &[u8], target: &mut [u8]) {
-        const CHUNK: usize = 2 * LEAST_TASK_BYTES;
-        if source.len() <= CHUNK {
+        if source.len() < LEAST_SHARED_BYTES {
             return target.copy_from_slice(source);
         }
-        let chunks = target.par_chunks_mut(CHUNK).zip(source.par_chunks(CHUNK));
-        self.install(|| chunks.for_each(|(target, source)| target.copy_from_slice(source)));
+        assert_eq!(source.len(), target.len());
+        let copy = ByteCopy { source, target: target.as_mut_ptr() as usize };
+        // SAFETY: the target is ours, and as long as the source.
+        unsafe { self.run(&copy, source.len().div_ceil(LINE_BYTES), 2 * LINE_BYTES) }
+    }
+}
+
+/// A unit is a line's worth of bytes.
+struct ByteCopy<'a> {
+    source: &'a [u8],
+    target: usize,
+}
+
+impl Kernel for ByteCopy<'_> {
+    type Output = ();
+
+    unsafe fn run<L: Line>(&self, lines: Range<usize>) {
+        let start = lines.start * LINE_BYTES;
+        let part = &self.source[start..self.source.len().min(lines.end * LINE_BYTES)];
+        // SAFETY: the target has those bytes too, and these units alone write them.
+        unsafe {
+            (self.target as *mut u8).add(start).copy_from_nonoverlapping(part.as_ptr(), part.len())
+        }
     }
 }
 
@@ -96,5 +129,11 @@ impl fmt::Display for Workers {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let threads = self.threads();
         write!(f, "{threads} thread{}, {}", if threads == 1 { "" } else { "s" }, self.simd.level())
+    }
+}
+
+impl fmt::Debug for Workers {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
     }
 }

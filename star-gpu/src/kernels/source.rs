@@ -9,6 +9,7 @@ use super::symbol::{Listing, Symbol};
 use super::tuning::{
     BLOCK_THREADS, INDEX_WARPS, LOADS_IN_FLIGHT, SURE_PLANES, WARY_BATCH, WARY_PLANES,
 };
+use crate::runtime::Source;
 
 const COMMON: &str = include_str!("cuda/common.cuh");
 const SWEEP: &str = include_str!("cuda/sweep.cu");
@@ -48,7 +49,7 @@ pub(crate) struct Operands {
 }
 
 impl Kernel {
-    pub fn source(self) -> String {
+    pub fn source(self) -> Source {
         let (files, function): (&[&str], String) = match self {
             Self::Sweep(..) => (&[SWEEP], "sweep<Procedure>".into()),
             Self::Extreme { largest, .. } => {
@@ -78,12 +79,15 @@ impl Kernel {
             ("WARY_BATCH", WARY_BATCH),
             ("WARY_PLANES", WARY_PLANES),
         ]);
+        // Profilers and sanitizers show and select kernels by this name.
+        let name = format!("star_{}", function.split('<').next().unwrap_or_default());
         let entry = format!(
-            "extern \"C\" __global__ void __launch_bounds__(BLOCK_THREADS) kernel(const Arguments arguments) {{\n  \
+            "extern \"C\" __global__ void __launch_bounds__(BLOCK_THREADS) {name}(const Arguments arguments) {{\n  \
              {function}(arguments);\n}}\n"
         );
         let title = format!("// {self:?}\n{constants}");
-        [&[&title, COMMON], files, &[&self.procedure(), &entry]].concat().join("\n")
+        let text = [&[&title, COMMON], files, &[&self.procedure(), &entry]].concat().join("\n");
+        Source { text, entry: name }
     }
 
     fn procedure(self) -> String {

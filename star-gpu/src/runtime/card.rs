@@ -45,7 +45,7 @@ impl Card {
             let last = cards.len() - 1;
             unavailable(
                 format!("there is no cuda:{ordinal}"),
-                format!("the last GPU is cuda:{last}"),
+                format!("the last CUDA GPU is cuda:{last}"),
             )
         })
     }

@@ -1,6 +1,7 @@
 //! Kernels, compiled when first used and kept in memory and on disk.
 
 use std::collections::HashMap;
+use std::ffi::CString;
 use std::hash::Hash;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -11,6 +12,13 @@ use star_core::Result;
 
 use super::disk_cache::DiskCache;
 use super::{Compiler, Context, Doing};
+
+/// The CUDA text of a kernel.
+pub(crate) struct Source {
+    pub text: String,
+    /// The name of its `extern "C"` function.
+    pub entry: String,
+}
 
 /// Each has a lock of its own, so that threads compile different kernels at once, and each once.
 type Entry = Arc<Mutex<Option<Arc<Function>>>>;
@@ -39,12 +47,12 @@ impl<K: Copy + Eq + Hash> KernelCache<K> {
         self.compiled.load(Ordering::Relaxed)
     }
 
-    /// The function called `kernel` in the source for `key`, which runs in blocks of `threads`.
+    /// The kernel for `key`, which runs in blocks of `threads`.
     pub fn get(
         &self,
         key: K,
         threads: usize,
-        source: impl FnOnce(K) -> String,
+        source: impl FnOnce(K) -> Source,
     ) -> Result<Arc<Function>> {
         let entry = {
             let mut entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);
@@ -54,7 +62,13 @@ impl<K: Copy + Eq + Hash> KernelCache<K> {
         if let Some(function) = &*entry {
             return Ok(Arc::clone(function));
         }
-        let function = Function::load(&self.context, &self.machine_code(&source(key))?, threads)?;
+        let source = source(key);
+        let function = Function::load(
+            &self.context,
+            &self.machine_code(&source.text)?,
+            &source.entry,
+            threads,
+        )?;
         Ok(Arc::clone(entry.insert(Arc::new(function))))
     }
 
@@ -90,8 +104,9 @@ unsafe impl Send for Function {}
 unsafe impl Sync for Function {}
 
 impl Function {
-    fn load(context: &Arc<Context>, code: &[u8], threads: usize) -> Result<Self> {
+    fn load(context: &Arc<Context>, code: &[u8], entry: &str, threads: usize) -> Result<Self> {
         const ACTION: &str = "load a kernel";
+        let entry = CString::new(entry).expect("a function's name has no NUL");
         context.enter()?;
         // SAFETY: the code is a whole CUBIN, from the compiler or checked against its checksum.
         unsafe {
@@ -99,7 +114,7 @@ impl Function {
             let context = Arc::clone(context);
             let mut function =
                 Self { context, module, raw: std::ptr::null_mut(), resident_blocks: 1 };
-            function.raw = result::module::get_function(module, c"kernel".into()).doing(ACTION)?;
+            function.raw = result::module::get_function(module, entry).doing(ACTION)?;
             let resident = result::occupancy::max_active_block_per_multiprocessor(
                 function.raw,
                 threads as i32,

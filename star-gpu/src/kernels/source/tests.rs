@@ -74,7 +74,7 @@ fn every_family_compiles_for_sm_75_and_sm_90() {
     for compiler in [75, 90].into_iter().filter_map(compiler) {
         every_family().into_par_iter().for_each(|kernel| {
             let code = compiler
-                .compile(&kernel.source())
+                .compile(&kernel.source().text)
                 .unwrap_or_else(|log| panic!("{kernel:?}: {log}"));
             assert!(code.starts_with(b"\x7fELF"), "{kernel:?} gave no CUBIN");
         });
