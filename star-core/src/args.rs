@@ -28,33 +28,42 @@ mod sealed {
 /// For a `Field<T>` it is a `T`, a [`Scalar<T>`], or a [`Field<T>`] of the same length, taken row
 /// by row. For a [`Table`](crate::Table) it is a `u64`, a [`Word`] or a table. References to these
 /// do as well.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an operand for rows of `{T}`",
+    note = "a `Scalar` of an `Option` needs `unwrap_or`, and a field of another type needs `cast`"
+)]
 pub trait Operand<T>: sealed::Numbers<T> {}
 
+#[diagnostic::do_not_recommend]
 impl<T, O: sealed::Numbers<T>> Operand<T> for O {}
 
 macro_rules! host_operands {
     ($($type:ident)*) => {$(
-        impl sealed::Numbers<$type> for $type {
+        host_operands!($type: $type);
+    )*};
+    ($row:ident: $type:ident) => {
+        impl sealed::Numbers<$row> for $type {
             #[inline]
             fn input(&self) -> Input<'_> {
                 host_input(*self)
             }
         }
-    )*};
+
+        impl sealed::Numbers<$row> for &$type {
+            #[inline]
+            fn input(&self) -> Input<'_> {
+                host_input(**self)
+            }
+        }
+    };
 }
 
 host_operands!(bool u8 u16 u32 u64 usize u128 i8 i16 i32 i64 i128 f32 f64);
+host_operands!(Word: u64);
 
 #[inline]
 pub(crate) fn host_input<T: Number>(number: T) -> Input<'static> {
     Input::number(number.to_key(), T::ENCODING.has_sign())
-}
-
-impl sealed::Numbers<Word> for u64 {
-    #[inline]
-    fn input(&self) -> Input<'_> {
-        host_input(*self)
-    }
 }
 
 macro_rules! device_operands {
@@ -82,8 +91,13 @@ device_operands! {
 }
 
 /// The rows that an operation works on: those that a [`Slice`] marks, or `..` for all.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` does not select rows",
+    note = "pass a `Slice`, or `..` for all rows; `Slice::mask` makes one from a range"
+)]
 pub trait Rows: sealed::Selection {}
 
+#[diagnostic::do_not_recommend]
 impl<R: sealed::Selection> Rows for R {}
 
 impl sealed::Selection for RangeFull {

@@ -221,6 +221,7 @@ bit_vector!(Slice);
 bit_vector!(Word);
 
 #[track_caller]
+#[inline(always)]
 fn gate(operation: &'static str, gate: Gate, left: &Value, right: Input<'_>) -> Value {
     left.derive(operation, left.shape(), || left.lanes().gate(gate, left.input(), right))
 }

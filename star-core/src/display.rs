@@ -73,6 +73,9 @@ printed!([] Word, |word, f| {
 
 printed!([] Table, |table, f| {
     write!(f, "Table({} rows x {} columns on {})", table.len(), table.width(), table.device())?;
+    if table.check().is_err() {
+        f.write_str(" ")?;
+    }
     let shown = table.len().min(MOST_ROWS);
     let rows = (0..shown).map(|row| digits(&table.row(row).into()).map(|x| format!("\n  {x}")));
     show(f, table.check().and_then(|()| rows.collect()), |f, rows: String| f.write_str(&rows))?;

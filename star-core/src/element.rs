@@ -4,7 +4,7 @@ use std::fmt::Debug;
 
 use crate::isa::{Encoding, Format};
 use crate::value::Value;
-use crate::{Scalar, Word};
+use crate::{Operand, Scalar, Word};
 
 pub(crate) mod sealed {
     use super::{Encoding, Value};
@@ -32,7 +32,7 @@ pub(crate) mod sealed {
 use sealed::{Key, Layout};
 
 /// What a [`Scalar`] holds: `bool`, a float, or an integer of up to 128 bits.
-pub trait Number: Key + Debug + PartialOrd {}
+pub trait Number: Key + Operand<Self> + Debug + PartialOrd {}
 
 /// What an [`Array`](crate::Array) holds: a float, or an integer of up to 64 bits.
 pub trait Element: Number + bytemuck::Pod + Row<OnDevice = Scalar<Self>> {}

@@ -28,6 +28,14 @@ macro_rules! movement {
                 self.len() == 0
             }
 
+            /// A copy in memory of its own. `clone` puts the copy off until one of the two is
+            /// written, and columns taken from a table keep all of that table's memory in use.
+            #[doc(alias = "TCOPY")]
+            #[track_caller]
+            pub fn duplicate(&self) -> Self {
+                $wrap(self.0.derive("duplicate", self.0.shape(), || self.0.duplicate()))
+            }
+
             /// The error that this value carries, if an operation that led to it failed.
             pub fn check(&self) -> Result<()> {
                 self.0.check()

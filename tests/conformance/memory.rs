@@ -12,6 +12,7 @@ on_every_device!(
     a_field_takes_only_its_bits,
     a_search_allocates_only_its_result,
     views_clones_and_updates_allocate_nothing,
+    a_duplicate_lets_go_of_its_table,
     freed_memory_is_reused_or_returned,
     a_limit_is_an_error_and_not_the_end,
     absurd_sizes_are_errors,
@@ -70,6 +71,15 @@ fn views_clones_and_updates_allocate_nothing(shared: &Device) {
     });
     assert_eq!(bytes, 0);
     assert_eq!(field.section(..3).to_vec().unwrap(), [1, 4999, 7]);
+}
+
+fn a_duplicate_lets_go_of_its_table(shared: &Device) {
+    let device = &another(shared, Options::default());
+    let mut odd = Field::row_numbers(device, ROWS).column(0);
+    assert!(device.stats().bytes_in_use >= 20 * ROWS / 8);
+    odd = odd.duplicate();
+    assert_eq!(device.stats().bytes_in_use, ROWS / 8);
+    assert_eq!(odd.count().get().unwrap(), ROWS / 2);
 }
 
 fn freed_memory_is_reused_or_returned(shared: &Device) {

@@ -1,11 +1,11 @@
 //! Numbers that stay on the device.
 
-use star_machine::{Device, Field, Number, Scalar, Slice};
+use star_machine::{Device, Element, Field, Number, Scalar, Slice};
 
 use crate::model::bits;
 use crate::support::expect;
 
-on_every_device!(round_trip, options, results_serve_as_operands);
+on_every_device!(round_trip, options, results_serve_as_operands, generic_and_borrowed_keys);
 
 fn round_trip(device: &Device) {
     fn check<T: Number>(device: &Device, width: usize, numbers: &[T], stored: fn(T) -> u128) {
@@ -59,4 +59,17 @@ fn results_serve_as_operands(device: &Device) {
     assert_eq!(field.row(field.row(&count)).get().unwrap(), 1);
     let spread = field.wrapping_sub(field.max(..).unwrap_or(0), ..);
     assert_eq!(spread.to_vec().unwrap(), [3, 1, 0, 2]);
+}
+
+fn generic_and_borrowed_keys(device: &Device) {
+    fn below<T: Element>(field: &Field<T>, key: T) -> usize {
+        field.lt(key).count().get().unwrap()
+    }
+    let field = Field::from_values(device, &[5_u16, 1, 3]).unwrap();
+    for (key, count) in [2, 4, 6].iter().zip(1..) {
+        assert_eq!(field.lt(key).count().get().unwrap(), count);
+        assert_eq!(below(&field, *key), count);
+    }
+    assert!(field.row(2).check().is_ok());
+    assert!(field.row(3).check().is_err());
 }

@@ -211,15 +211,25 @@ impl<S: Sweep<N>, const N: usize> Job<'_, S, N> {
         &self,
         first: usize,
     ) -> [(A, B, C); COUNT] {
-        let [a, b, c, _] = self.inputs;
-        std::array::from_fn(
-            #[inline(always)]
-            |k| {
-                let plane = self.plane(first + k);
-                // SAFETY: passed on from the caller.
-                unsafe { (A::new(a, plane), B::new(b, plane), C::new(c, plane)) }
-            },
-        )
+        // SAFETY: passed on from the caller.
+        unsafe {
+            // `array::from_fn` would not be inlined, and so would lack the processor's features.
+            let mut readers = [self.readers_of(first); COUNT];
+            for (k, readers) in readers.iter_mut().enumerate().skip(1) {
+                *readers = self.readers_of(first + k);
+            }
+            readers
+        }
+    }
+
+    #[inline(always)]
+    unsafe fn readers_of<L, A: Reader<L>, B: Reader<L>, C: Reader<L>>(
+        &self,
+        step: usize,
+    ) -> (A, B, C) {
+        let ([a, b, c, _], plane) = (self.inputs, self.plane(step));
+        // SAFETY: passed on from the caller.
+        unsafe { (A::new(a, plane), B::new(b, plane), C::new(c, plane)) }
     }
 
     /// Whether `b` is stored or constant in `count` steps of the usual kind: `a` is stored, `c` is

@@ -55,7 +55,7 @@ impl Pool {
         Self { limit, most_kept: capacity / KEPT_SHARE, state: Mutex::default() }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn take(&self, backend: &dyn Backend, requested: u128) -> Result<(Block, SizeClass)> {
         let mut state = self.lock();
         let available = self.limit - state.stats.bytes_in_use;
@@ -111,6 +111,7 @@ impl Pool {
 }
 
 impl State {
+    #[cold]
     fn allocate(&mut self, backend: &dyn Backend, bytes: usize, available: usize) -> Result<Block> {
         if self.stats.bytes_pooled + bytes > available {
             self.trim();

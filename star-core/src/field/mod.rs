@@ -95,13 +95,6 @@ impl<T: Row> Field<T> {
         }))
     }
 
-    /// A copy in memory of its own. `clone` puts the copy off until one of the two is written.
-    #[doc(alias = "TCOPY")]
-    #[track_caller]
-    pub fn duplicate(&self) -> Self {
-        self.derive("duplicate", self.width(), || self.0.duplicate())
-    }
-
     /// The number of bit columns.
     pub fn width(&self) -> usize {
         self.0.columns()

@@ -13,7 +13,7 @@ use crate::{Index, Integer, Operand, Result, Row, Rows, Slice};
 /// # Rows, columns and bands
 ///
 /// Columns and bands of columns are read without a copy. Later writes to the table do not show in
-/// them.
+/// them, and they keep its memory in use until they are dropped or [duplicated](Self::duplicate).
 impl<T: Row> Field<T> {
     /// One row: a [`Scalar`](crate::Scalar), or a table's [`Word`](crate::Word).
     #[doc(alias = "ROW")]

@@ -35,31 +35,31 @@ impl<'a> Input<'a> {
     pub(crate) const ZEROS: Self = Self::number(0, false);
     pub(crate) const ONES: Self = Self::number(Self::ALL, true);
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn table(value: &'a Value, signed: bool) -> Self {
         Self { source: Source::Table(value), first: 0, width: value.columns(), signed }
     }
 
     /// One plane, read as the same number for all rows.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn word(value: &'a Value, signed: bool) -> Self {
         Self::part_of_word(value, 0..value.rows(), signed)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn part_of_word(value: &'a Value, bits: Range<usize>, signed: bool) -> Self {
         Self { source: Source::Word(value), first: bits.start, width: bits.len(), signed }
     }
 
     /// A number from the host, as narrow as it can be. If not `signed`, it is a `u128`'s bits.
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn number(number: i128, signed: bool) -> Self {
         let magnitude = if signed && number < 0 { !number } else { number };
         let width = (i128::BITS - magnitude.leading_zeros()) as usize + signed as usize;
         Self { source: Source::Number(number), first: 0, width, signed }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn count(count: usize) -> Self {
         Self::number(count as i128, false)
     }
@@ -92,7 +92,7 @@ impl<'a> Input<'a> {
         matches!(self.source, Source::Table(_))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check(self) -> Result<()> {
         match self.source {
             Source::Table(value) | Source::Word(value) => value.check(),
@@ -101,7 +101,7 @@ impl<'a> Input<'a> {
     }
 
     /// Fails unless this input is sound, and can take part in a row-wise step on `rows` rows.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn ensure_rows(self, rows: usize) -> Result<()> {
         self.check()?;
         match self.source {
@@ -119,17 +119,16 @@ impl<'a> Input<'a> {
     ) -> Result<Operand> {
         let Self { first, width, .. } = self;
         let signed = self.signed && width > 0;
-        let mut locate = |value: &Value| {
-            let planes = value.planes(hold)?;
-            device.ensure_same(value.device()).map(|()| planes)
-        };
         Ok(match self.source {
             Source::Table(value) => {
-                Operand::Table { planes: locate(value)?.band(first, width), signed }
+                Operand::Table { planes: value.planes_on(device, hold)?.band(first, width), signed }
             }
-            Source::Word(value) => {
-                Operand::Word { address: locate(value)?.address, first, width, signed }
-            }
+            Source::Word(value) => Operand::Word {
+                address: value.planes_on(device, hold)?.address,
+                first,
+                width,
+                signed,
+            },
             Source::Number(number) => Operand::Number(number >> first),
             Source::Target => Operand::Table { planes: target, signed },
             Source::Host(bytes) => {

@@ -77,7 +77,7 @@ impl Value {
         self.shape.columns
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn check(&self) -> Result<()> {
         match &self.storage {
             Storage::Failed(failure) => Err(failure.0.clone()),
@@ -93,7 +93,7 @@ impl Value {
 
     /// Runs a public operation that makes a value from nothing.
     #[track_caller]
-    #[inline]
+    #[inline(always)]
     pub(crate) fn create(
         operation: &'static str,
         device: &Device,
@@ -105,7 +105,7 @@ impl Value {
 
     /// Runs a public operation that makes a value from this one.
     #[track_caller]
-    #[inline]
+    #[inline(always)]
     pub(crate) fn derive(
         &self,
         operation: &'static str,
@@ -143,7 +143,7 @@ impl Value {
     }
 
     /// The planes, which stay valid and unchanged while `self` and `hold` live.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn planes(&self, hold: &mut Hold) -> Result<Planes> {
         match &self.storage {
             Storage::Owned(buffer) => Ok(buffer.planes),
@@ -153,6 +153,13 @@ impl Value {
                 Ok(place.planes)
             }
         }
+    }
+
+    /// As [`planes`](Self::planes), for an instruction on `device`.
+    #[inline(always)]
+    fn planes_on(&self, device: &Device, hold: &mut Hold) -> Result<Planes> {
+        let planes = self.planes(hold)?;
+        device.ensure_same(self.device()).map(|()| planes)
     }
 
     /// The planes, which no other value shares.
@@ -193,14 +200,14 @@ impl Value {
     }
 
     /// A value that the caller must fill, padding included, before anything reads it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn uninitialised(device: &Device, shape: Shape) -> Result<Self> {
         let storage = Storage::Owned(Buffer::uninitialised(device, shape)?);
         Ok(Self { shape, storage })
     }
 
     /// Issues an instruction with one new output.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn issue<const I: usize>(
         device: &Device,
         op: Op,
@@ -228,7 +235,7 @@ impl Value {
     }
 
     /// Issues an instruction whose output is some columns of this value.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn issue_in_place<const I: usize>(
         &mut self,
         columns: Range<usize>,
@@ -250,9 +257,16 @@ fn run<const I: usize>(
 ) -> Result<()> {
     let mut holds = [const { Hold(None) }; I];
     let mut operands = [Operand::Number(0); I];
-    for i in 0..I {
-        operands[i] = inputs[i].operand(device, outputs[0], &mut holds[i])?;
+    // Written out, because the compiler would keep a loop and fold nothing.
+    macro_rules! resolve {
+        ($($i:literal)*) => {$(
+            if let Some(input) = inputs.get($i) {
+                operands[$i % I] = input.operand(device, outputs[0], &mut holds[$i % I])?;
+            }
+        )*};
     }
+    const { assert!(I <= 4) };
+    resolve!(0 1 2 3);
     // SAFETY: the inputs are on this device, and borrowed or held; the outputs are new or
     // unshared; and the steps and moves that call this have checked the shapes for their `Op`.
     unsafe { device.backend().run(Instruction { op, inputs: &operands, outputs }) }

@@ -1,4 +1,7 @@
 //! Row-wise instructions and reductions, with their shapes checked.
+//!
+//! The common ones are inlined, so that their constant inputs fold away: on a small slice, this
+//! front end costs more than the kernel.
 
 use std::ops::Range;
 
@@ -14,14 +17,17 @@ pub(crate) struct Lanes<'a> {
 }
 
 impl<'a> Lanes<'a> {
-    #[inline]
+    #[inline(always)]
     pub fn new(device: &'a Device, rows: usize) -> Self {
         Self { device, rows }
     }
 
-    #[inline]
-    fn ensure(self, inputs: &[Input<'_>]) -> Result<()> {
-        inputs.iter().try_for_each(|input| input.ensure_rows(self.rows))
+    #[inline(always)]
+    fn ensure(self, [a, b, c, selected]: &[Input<'_>; 4]) -> Result<()> {
+        a.ensure_rows(self.rows)?;
+        b.ensure_rows(self.rows)?;
+        c.ensure_rows(self.rows)?;
+        selected.ensure_rows(self.rows)
     }
 
     fn shape(self, columns: usize) -> Shape {
@@ -30,7 +36,7 @@ impl<'a> Lanes<'a> {
 
     /// The first `flags` slices of a procedure that writes no planes. It sweeps as many planes as
     /// the widest operand has, so that no key is truncated.
-    #[inline]
+    #[inline(always)]
     pub fn search(
         self,
         procedure: Procedure,
@@ -43,7 +49,7 @@ impl<'a> Lanes<'a> {
     }
 
     /// As [`search`](Self::search), over a given number of planes.
-    #[inline]
+    #[inline(always)]
     pub fn search_planes(
         self,
         procedure: Procedure,
@@ -56,7 +62,7 @@ impl<'a> Lanes<'a> {
         Value::issue(self.device, op, inputs, self.shape(flags))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn compare(
         self,
         comparison: Comparison,
@@ -79,7 +85,7 @@ impl<'a> Lanes<'a> {
     }
 
     /// The `width` planes that a procedure writes.
-    #[inline]
+    #[inline(always)]
     pub fn compute(
         self,
         procedure: Procedure,
@@ -107,27 +113,27 @@ impl<'a> Lanes<'a> {
     }
 
     /// A gate on two slices.
-    #[inline]
+    #[inline(always)]
     pub fn gate(self, gate: Gate, a: Input<'_>, b: Input<'_>) -> Result<Value> {
         self.compute(Procedure::Logic(gate), 1, [a, b], Input::ONES)
     }
 
     /// A table that holds `source`, extended or cut to `width` columns.
-    #[inline]
+    #[inline(always)]
     pub fn fill(self, width: usize, source: Input<'_>) -> Result<Value> {
         self.compute(Procedure::Logic(Gate::Or), width, [source, Input::ZEROS], Input::ONES)
     }
 
     /// The sum of the selected values, as a word of `bits` bits that are known to hold it.
-    #[inline]
+    #[inline(always)]
     pub fn sum(self, values: Input<'_>, selected: Input<'_>, bits: usize) -> Result<Value> {
-        self.ensure(&[values, selected])?;
+        self.ensure(&[values, Input::ZEROS, Input::ZEROS, selected])?;
         Value::issue(self.device, Op::Sum, [values, selected], Shape::bits(bits))
     }
 
     /// The extreme of the selected values, as a finding.
     pub fn extreme(self, largest: bool, values: Input<'_>, selected: Input<'_>) -> Result<Value> {
-        self.ensure(&[values, selected])?;
+        self.ensure(&[values, Input::ZEROS, Input::ZEROS, selected])?;
         Value::issue(self.device, Op::Extreme { largest }, [values, selected], Shape::FINDING)
     }
 
@@ -148,19 +154,19 @@ impl<'a> Lanes<'a> {
 }
 
 impl Value {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn lanes(&self) -> Lanes<'_> {
         Lanes::new(self.device(), self.rows())
     }
 
     /// This value as an unsigned number in each row.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn input(&self) -> Input<'_> {
         Input::table(self, false)
     }
 
     /// Replaces some columns by what a procedure makes of them and `b`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn update_columns(
         &mut self,
         columns: Range<usize>,
@@ -175,19 +181,19 @@ impl Value {
     }
 
     /// Replaces the selected rows by a gate of them and `b`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn apply(&mut self, gate: Gate, b: Input<'_>, selected: Input<'_>) -> Result<()> {
         self.update_columns(0..self.columns(), Procedure::Logic(gate), b, selected)
     }
 
     /// The number of ones in a slice.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn count(&self) -> Result<Self> {
         self.lanes().sum(self.input(), Input::ONES, usize::BITS as usize)
     }
 
     /// The position of the first one in a slice, or else its length, as a finding.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn first(&self) -> Result<Self> {
         Self::issue(self.device(), Op::First, [self.input()], Shape::FINDING)
     }
