@@ -11,8 +11,8 @@ use super::backend::{Backend, Block};
 use crate::isa::LINE_BYTES;
 use crate::{ErrorKind, Result};
 
-/// Sizes are rounded up to one of 2^5 steps in each doubling, which wastes at most 3.2%.
-const STEP_BITS: u32 = 5;
+/// Sizes are rounded up to one of 2^6 steps in each doubling, which wastes at most 1.6%.
+const STEP_BITS: u32 = 6;
 /// The pool keeps at most this share of the device's memory.
 const KEPT_SHARE: usize = 8;
 
@@ -139,7 +139,7 @@ mod tests {
         let mut sizes = HashMap::new();
         for bytes in (0..1 << 22).step_by(61).chain((22..50).map(|power| (1 << power) + 1)) {
             let class = SizeClass::holding(bytes);
-            assert!(bytes <= class.bytes && class.bytes <= bytes + bytes / 32 + 2 * LINE_BYTES);
+            assert!(bytes <= class.bytes && class.bytes <= bytes + bytes / 64 + 2 * LINE_BYTES);
             assert_eq!(*sizes.entry(class.index).or_insert(class.bytes), class.bytes);
         }
     }

@@ -31,8 +31,10 @@ impl Planes {
         if rows <= LINE_ROWS {
             LINE_BYTES
         } else if pairs >= 32 && columns > 1 {
-            // An odd stride keeps the same rows of different planes in different cache sets.
-            (pairs | 1) * PAIR
+            // Planes a power of two apart would put the same rows into the same cache sets. A gap
+            // of up to 8 KiB spreads a CPU's blocks over its second level, and an odd stride its
+            // lines over the first.
+            ((pairs + (pairs / 40).min(64)) | 1) * PAIR
         } else {
             pairs * PAIR
         }
