@@ -1,7 +1,8 @@
 //! The flags that every command takes.
 
+use std::fs;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use star_machine::{Device, Options};
@@ -50,17 +51,32 @@ impl GlobalArgs {
 
     /// The device that `--device` names, or none for `auto`.
     pub fn named_device(&self) -> Result<Option<Device>, Failure> {
-        (self.device != "auto").then(|| self.open(&self.device)).transpose()
+        Ok((self.device != "auto").then(|| self.open(&self.device)).transpose()?)
     }
 
     /// The device for `auto`: a GPU if there is one and the job repays its start.
     pub fn auto_device(&self, repays_gpu: bool) -> Result<Device, Failure> {
-        self.open(if repays_gpu { "auto" } else { "cpu" })
+        Ok(self.open(if repays_gpu { "auto" } else { "cpu" })?)
     }
 
-    fn open(&self, name: &str) -> Result<Device, Failure> {
+    /// Opens a device under `--memory-limit`. `--threads` reaches it through the global pool.
+    pub fn open(&self, name: &str) -> star_machine::Result<Device> {
         let options = self.memory_limit.into_iter().fold(Options::default(), Options::memory_limit);
-        Ok(star_machine::open_with(name, &options)?)
+        star_machine::open_with(name, &options)
+    }
+
+    /// Refuses an `-o` that would replace `input`, under whatever name. `-` is standard input.
+    pub fn protect_input(&self, input: &Path) -> Result<(), Failure> {
+        let Some(output) = &self.output else { return Ok(()) };
+        let input = if input == Path::new("-") { Path::new("/dev/stdin") } else { input };
+        // A hard link needs no care: the output is renamed into place, so the other name keeps its data.
+        match (fs::canonicalize(input), fs::canonicalize(output)) {
+            (Ok(read), Ok(written)) if read == written => Err(Failure::Usage(format!(
+                "-o {} would overwrite a file that the command reads; name another",
+                output.display()
+            ))),
+            _ => Ok(()),
+        }
     }
 
     /// The file of `-o` with the format that its extension selects from `formats`.

@@ -82,6 +82,9 @@ const FORMATS: [(&str, Format); 3] =
 /// Runs `star query`.
 pub fn run(args: QueryArgs, global: &GlobalArgs) -> Result<(), Failure> {
     let file = global.output_as(&FORMATS)?;
+    for input in args.where_file.iter().chain([&args.table]) {
+        global.protect_input(input)?;
+    }
     let query = args.query()?;
     // A device that was named is opened first, so that its absence shows before a long read.
     let named_device = global.named_device()?;

@@ -29,7 +29,7 @@ impl Budget {
     pub fn claim(&self, bytes: usize, purpose: &str) -> Result<()> {
         let needed = self.claimed.fetch_add(bytes, Ordering::Relaxed).saturating_add(bytes);
         if needed <= self.limit {
-            return Ok(());
+            return check_address_space(bytes, purpose);
         }
         let source = if self.set_by_user { "--memory-limit allows" } else { "the machine has" };
         let (needed, limit) = (size(needed), size(self.limit));
@@ -41,6 +41,29 @@ impl Budget {
     pub fn release(&self, bytes: usize) {
         self.claimed.fetch_sub(bytes, Ordering::Relaxed);
     }
+}
+
+/// Refuses what `ulimit -v` has no room for, since past it even a small allocation aborts.
+///
+/// It is measured at each large claim: the allocator reserves 64 MiB whenever a thread starts.
+fn check_address_space(bytes: usize, purpose: &str) -> Result<()> {
+    const WORTH_MEASURING: usize = 1 << 20;
+    let left = (bytes >= WORTH_MEASURING).then(address_space_left).flatten();
+    let Some(left) = left.filter(|&left| left < bytes) else { return Ok(()) };
+    let (bytes, left) = (size(bytes), size(left));
+    let cause = format!("{purpose} needs {bytes} more of memory, and ulimit -v leaves {left}");
+    Err(Error::new(ErrorKind::Limit, cause))
+}
+
+/// What is left under `ulimit -v`, if that is set and the system is Linux.
+fn address_space_left() -> Option<usize> {
+    let figure = |file, label| {
+        let text = std::fs::read_to_string(file).ok()?;
+        let rest = text.lines().find_map(|line| line.strip_prefix(label))?;
+        rest.split_whitespace().next()?.parse::<usize>().ok()
+    };
+    let limit = figure("/proc/self/limits", "Max address space")?;
+    Some(limit.saturating_sub(figure("/proc/self/status", "VmSize:")? * 1024))
 }
 
 /// The error for an allocation that the system refused, as it does under `ulimit -v`.

@@ -23,6 +23,45 @@ fn a_failed_run_leaves_the_older_file() {
 }
 
 #[test]
+fn an_input_is_never_overwritten() {
+    let folder = Folder::new();
+    folder.write("t.csv", "v\n1\n");
+    folder.write("where.csv", "v = 1");
+    for flags in ["-o|t.csv", "--count|-o|samples/../t.csv", "--where-file|where.csv|-o|where.csv"]
+    {
+        folder.query("t.csv", "cpu", flags).assert_fails(2, "would overwrite");
+    }
+    #[cfg(target_os = "linux")]
+    {
+        std::os::unix::fs::symlink("t.csv", folder.path("link.csv")).unwrap();
+        folder.query("t.csv", "cpu", "-o|link.csv").assert_fails(2, "would overwrite");
+        let table = fs::File::open(folder.path("t.csv")).unwrap();
+        Run::of(folder.command(&["query", "-", "-o", "t.csv"]).stdin(table))
+            .assert_fails(2, "would overwrite");
+    }
+    assert_eq!([folder.read("t.csv"), folder.read("where.csv")], ["v\n1\n", "v = 1"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_very_wide_table_is_listed_or_refused_under_ulimit() {
+    let folder = Folder::new();
+    let names = Vec::from_iter((0..900_000).map(|column| format!("c{column}")));
+    folder.write("wide.csv", &format!("{}\n{}7\n", names.join(","), "1,".repeat(899_999)));
+    let star = folder.command(&[]).get_program().to_owned();
+    let list_within = |kibibytes: &str| {
+        let script =
+            r#"ulimit -v "$1" && exec "$0" query wide.csv --json --device cpu --threads 2"#;
+        let mut shell = Command::new("sh");
+        Run::of(shell.args(["-c", script]).arg(&star).arg(kibibytes).current_dir(folder.path("")))
+    };
+    assert!(list_within("1000000").text().contains(r#""c899998":1,"c899999":7}]"#));
+    for kibibytes in ["200000", "450000"] {
+        list_within(kibibytes).assert_fails(1, "ulimit -v leaves");
+    }
+}
+
+#[test]
 fn formulas_are_disarmed_unless_raw() {
     let folder = Folder::new();
     let table = "=name,n\n=1+1,-5\n@home,+2\n-,-1e3\n";

@@ -33,17 +33,41 @@ pub(crate) fn is_number_or_date(text: &str) -> bool {
     is_number(text) || orders.iter().any(|&order| Date::parse(text, Some(order)).is_some())
 }
 
-/// Whether `text` reads as an amount or a date that alphabetical order would misplace:
-/// `$5`, `(12)`, `3 kg` or `1/2/24`, but not `2024-01-02 09:30`, `09:30` or `00M`.
-pub(crate) fn looks_like_quantity(text: &str) -> bool {
+/// What a cell resembles, whether or not it can be read as such.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Look {
+    /// An amount or a date that alphabetical order would misplace: `$5`, `3 kg` or `1/2/24`.
+    Quantity,
+    /// A time that alphabetical order suits: `2024-01-02 09:30` or `09:30`.
+    Time,
+    /// A usual way to write that there is no value: `n/a`, `?` or `#DIV/0!`.
+    Placeholder,
+    Word,
+}
+
+/// What `text` resembles.
+pub(crate) fn look(text: &str) -> Look {
+    const PLACEHOLDERS: [&str; 11] =
+        ["n/a", "n.a.", "na", "nan", "nat", "nil", "none", "null", "missing", "unknown", "\\N"];
     let signs = ['-', '+', '\u{2212}', '(', '.', '$', '€', '£', '¥', ' '];
-    let starts_with_digit = text.trim_start_matches(signs).starts_with(char::is_numeric);
-    let sorts_as_text = |pattern: &[u8]| {
+    let starts_like = |pattern: &[u8]| {
         let fits = |(&want, have): (&u8, u8)| want == have || want == b'9' && have.is_ascii_digit();
         text.len() >= pattern.len() && pattern.iter().zip(text.bytes()).all(fits)
     };
-    let is_date = text.len() == "2024-01-02".len();
-    starts_with_digit && (is_date || !sorts_as_text(b"9999-99") && !sorts_as_text(b"99:99"))
+    if text.trim_start_matches(signs).starts_with(char::is_numeric) {
+        let is_date = text.len() == "2024-01-02".len();
+        let is_time = !is_date && (starts_like(b"9999-99") || starts_like(b"99:99"));
+        return if is_time { Look::Time } else { Look::Quantity };
+    }
+    // As in `Dec 31, 2024`.
+    if text.ends_with(|c: char| c.is_ascii_digit()) && Date::parse(text, None).is_some() {
+        return Look::Quantity;
+    }
+    let is_placeholder = PLACEHOLDERS.iter().any(|word| text.eq_ignore_ascii_case(word))
+        || text == "#N/A"
+        || text.starts_with('#') && text.ends_with(['!', '?'])
+        || !text.contains(char::is_alphanumeric);
+    if is_placeholder { Look::Placeholder } else { Look::Word }
 }
 
 /// One spelling for text that looks the same: composed accents, and LF for every line break.

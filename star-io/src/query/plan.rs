@@ -1,6 +1,6 @@
 //! Fitting a query to a table: which columns to load, how to read each, and what to test.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::condition::{Literal, Logic, Operand, Predicate, Relation};
 use super::like::Pattern;
@@ -68,7 +68,7 @@ impl<'q> Plan<'q> {
                 slots.insert(name, slot);
             }
         }
-        let survey = table.survey(&columns)?;
+        let mut survey = table.survey(&columns)?;
         let used = |(name, slot): (&'q str, usize)| {
             (name, Column { index: columns[slot], profile: &survey.profiles[slot] })
         };
@@ -79,6 +79,7 @@ impl<'q> Plan<'q> {
             columns,
             sources: Vec::new(),
             known: HashMap::new(),
+            notes: BTreeSet::new(),
         };
 
         let condition = Logic::All(
@@ -98,7 +99,8 @@ impl<'q> Plan<'q> {
             .as_ref()
             .map(|(k, name)| binder.ranked(name).map(|source| (*k, source)))
             .transpose()?;
-        let sources = binder.sources;
+        let Binder { sources, notes, .. } = binder;
+        survey.notes.extend(notes);
         Ok(Self { survey, sources, condition, aggregated, top })
     }
 }
@@ -115,6 +117,7 @@ struct Binder<'a> {
     columns: HashMap<&'a str, Column<'a>>,
     sources: Vec<Source>,
     known: HashMap<(usize, ColumnType), SourceId>,
+    notes: BTreeSet<String>,
 }
 
 impl<'a> Binder<'a> {
@@ -154,9 +157,25 @@ impl<'a> Binder<'a> {
                 Test::Always(Some(matches!(literal, Literal::Null)))
             }
             Predicate::Like(name, pattern) => {
+                // A pattern such as `%` seeks no cell in particular.
+                self.note_null_words(name, |word| pattern.matches(word) && !pattern.matches(""));
                 Test::Like(self.source(self.columns[&**name], ColumnType::Text), pattern)
             }
         }))
+    }
+
+    /// Tells a user who seeks `NA`, perhaps for Namibia, that such cells are null.
+    fn note_null_words(&mut self, name: &str, is_sought: impl Fn(&str) -> bool) {
+        let column = self.columns[name];
+        if column.profile.has_null_words
+            && let Some(word) = self.table.null_words().into_iter().find(|word| is_sought(word))
+        {
+            let (word, name) = (quoted(word), quoted(&self.table.columns()[column.index]));
+            self.notes.insert(format!(
+                "{word} in column {name} is read as null, which no comparison matches; \
+                 write `is null`, or make it text with --null ''"
+            ));
+        }
     }
 
     fn compare<'q>(
@@ -172,7 +191,7 @@ impl<'a> Binder<'a> {
     }
 
     fn list<'q>(&mut self, name: &str, literals: &'q [Literal]) -> Result<Logic<Test<'q>>> {
-        let mut lists = std::collections::BTreeMap::<Option<SourceId>, Vec<_>>::new();
+        let mut lists = BTreeMap::<Option<SourceId>, Vec<_>>::new();
         for literal in literals {
             let (source, constant) = self.constant(name, Relation::EQUAL, literal)?.unzip();
             lists.entry(source).or_default().extend(constant);
@@ -191,6 +210,17 @@ impl<'a> Binder<'a> {
         literal: &'q Literal,
     ) -> Result<Option<(SourceId, Constant<'q>)>> {
         let (column, own_type) = self.typed(name)?;
+        if let Literal::Text(text) = literal
+            && !relation.needs_order()
+        {
+            self.note_null_words(name, |word| word == &**text);
+            if text.is_empty() && column.profile.filled < self.rows {
+                let name = quoted(&self.table.columns()[column.index]);
+                self.notes.insert(format!(
+                    "empty cells of column {name} are null, so '' matches none; write `is null`"
+                ));
+            }
+        }
         let is_code = column.profile.code_like && !relation.needs_order();
         let constant = match (own_type, literal) {
             (ColumnType::Empty, _) | (_, Literal::Null) => return Ok(None),
@@ -304,7 +334,7 @@ impl<'a> Binder<'a> {
         if !self.table.is_spoilt(column.index, column.profile) {
             return Ok(());
         }
-        let need = "most cells look like numbers or dates, which text order would misplace \
+        let need = "its values look like numbers or dates, which text order would misplace \
                     (--text allows that)";
         Err(self.table.unwanted_text(column.index, column.profile, need))
     }

@@ -10,6 +10,9 @@ use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::options::{DecimalMark, ReadOptions};
 use crate::text::{Text, next_line};
 
+/// A `String` and its smallest allocation.
+pub(super) const BYTES_PER_NAME: usize = 56;
+
 /// All that is decided before the rows are read.
 pub(super) struct Layout {
     pub syntax: Syntax,
@@ -26,7 +29,9 @@ impl Layout {
     pub fn detect(text: &Text, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Self> {
         let (start, announced) = skip_preamble(&text.content, options.skip.unwrap_or(0));
         let stated = options.delimiter.map(ascii_delimiter).transpose()?;
-        let sample = Sample::take(text, start, stated.or(announced), options)?;
+        let budget = text.budget.remainder();
+        let sample = Sample::take(text, start, stated.or(announced), options, &budget)
+            .map_err(|error| error.in_file(&text.name))?;
         let syntax = sample.syntax;
         let top = Top::new(&sample, options);
         let titles =
@@ -68,7 +73,13 @@ impl Layout {
             ));
         }
 
-        let names = (0..top.columns(titles)).map(|column| {
+        let columns = top.columns(titles);
+        // The names must fit beside the sample now, and they outlive it.
+        for budget in [&budget, &text.budget] {
+            let bytes = columns * BYTES_PER_NAME + (first.end - first.start);
+            budget.claim(bytes, "naming the columns").map_err(|error| error.in_file(&text.name))?;
+        }
+        let names = (0..columns).map(|column| {
             let written = if has_header { first.cells[column].text() } else { "".into() };
             // numpy writes its header as a comment.
             let name = written.strip_prefix("# ").filter(|_| column == 0 && first.is_comment());

@@ -2,6 +2,7 @@
 
 mod header;
 mod layout;
+mod mixture;
 mod profile;
 mod records;
 mod rows;
@@ -17,10 +18,12 @@ pub(crate) use records::Cell;
 pub(crate) use rows::Chunk;
 pub(crate) use survey::Survey;
 
-use self::layout::{Layout, positional_name};
+use self::layout::{BYTES_PER_NAME, Layout, positional_name};
 use crate::error::{Error, ErrorKind, Result, printable, quoted};
 use crate::options::{DateOrder, ReadOptions};
 use crate::text::Text;
+
+const DEFAULT_NULLS: [&str; 2] = ["NA", "NULL"];
 
 /// A CSV or TSV file in host memory, ready for a [`Query`](crate::Query).
 ///
@@ -69,6 +72,16 @@ impl CsvTable {
 
     pub(crate) fn is_null(&self, cell: Cell<'_>) -> bool {
         is_null(cell.bare(), &self.options)
+    }
+
+    /// The texts, besides an empty one, that make a cell null.
+    pub(crate) fn null_words(&self) -> Vec<&str> {
+        match &self.options.nulls {
+            Some(nulls) => {
+                nulls.iter().map(String::as_str).filter(|null| !null.is_empty()).collect()
+            }
+            None => DEFAULT_NULLS.to_vec(),
+        }
     }
 
     /// The column called `name`: exactly, else in another letter case, else with other separators
@@ -123,8 +136,11 @@ impl CsvTable {
     }
 
     /// The names of the columns with repeats replaced by positions, to serve as JSON keys.
-    pub(crate) fn distinct_names(&self) -> Vec<String> {
-        let mut taken = std::collections::HashSet::new();
+    pub(crate) fn distinct_names(&self) -> Result<Vec<String>> {
+        // Two copies of each name, and the slack of a hash table.
+        let bytes = self.columns().iter().map(|name| 3 * BYTES_PER_NAME + 2 * name.len()).sum();
+        self.claim_briefly(bytes)?;
+        let mut taken = std::collections::HashSet::with_capacity(self.columns().len());
         let distinct = self.columns().iter().enumerate().map(|(column, name)| {
             let mut name =
                 if taken.contains(name) { positional_name(column) } else { name.clone() };
@@ -133,7 +149,14 @@ impl CsvTable {
             }
             name
         });
-        distinct.collect()
+        Ok(distinct.collect())
+    }
+
+    /// Refuses a step whose memory, which grows with the columns, does not fit beside the table.
+    fn claim_briefly(&self, bytes: usize) -> Result<()> {
+        let purpose = format!("a table of {} columns", self.columns().len());
+        let claim = self.text.budget.remainder().claim(bytes, &purpose);
+        claim.map_err(|error| error.in_file(&self.text.name))
     }
 }
 
@@ -148,6 +171,6 @@ impl fmt::Debug for CsvTable {
 fn is_null(cell: &str, options: &ReadOptions) -> bool {
     match &options.nulls {
         Some(nulls) => cell.is_empty() || nulls.iter().any(|null| null == cell),
-        None => matches!(cell, "" | "NA" | "NULL"),
+        None => cell.is_empty() || DEFAULT_NULLS.contains(&cell),
     }
 }

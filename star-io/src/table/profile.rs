@@ -3,7 +3,8 @@
 use std::fmt;
 
 use super::CsvTable;
-use crate::cell::{self, Date, Numeral};
+use super::mixture::Mixture;
+use crate::cell::{self, Date, Look, Numeral};
 use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::options::{DateOrder, DecimalMark};
 
@@ -72,7 +73,11 @@ struct Sighting(usize);
 pub(crate) struct Profile {
     /// The number of cells that are not null.
     pub filled: usize,
-    quantities: usize,
+    /// Whether some null is written as a word, such as `NA`.
+    pub has_null_words: bool,
+    mixture: Mixture,
+    /// The first cell that resembles no number, date or time.
+    wordy: Option<Sighting>,
     not_number: [Option<Sighting>; 2],
     not_date: [Option<Sighting>; 2],
     not_boolean: Option<Sighting>,
@@ -101,7 +106,11 @@ impl Profile {
         if self.not_boolean.is_none() && cell::boolean(cell).is_none() {
             self.not_boolean = here;
         }
-        self.quantities += usize::from(is_typed || cell::looks_like_quantity(cell));
+        let look = if is_typed { Look::Quantity } else { cell::look(cell) };
+        self.mixture.add(cell, look);
+        if matches!(look, Look::Placeholder | Look::Word) {
+            self.wordy = self.wordy.or(here);
+        }
     }
 
     fn add_number(&mut self, cell: &str, here: Option<Sighting>) -> bool {
@@ -155,7 +164,9 @@ impl Profile {
     /// Takes in the profile of the rows that follow.
     pub(super) fn append(&mut self, later: Self) {
         self.filled += later.filled;
-        self.quantities += later.quantities;
+        self.has_null_words |= later.has_null_words;
+        self.mixture.append(&later.mixture);
+        self.wordy = self.wordy.or(later.wordy);
         for index in 0..2 {
             self.not_number[index] = self.not_number[index].or(later.not_number[index]);
             self.not_date[index] = self.not_date[index].or(later.not_date[index]);
@@ -235,18 +246,19 @@ impl CsvTable {
         }
     }
 
-    /// Whether a text column is mostly amounts or dates, which alphabetical order would misplace.
+    /// Whether a text column holds amounts or dates that alphabetical order would misplace.
     pub(crate) fn is_spoilt(&self, column: usize, profile: &Profile) -> bool {
-        2 * profile.quantities >= profile.filled && !self.text_columns.contains(&column)
+        profile.mixture.defies_text_order() && !self.text_columns.contains(&column)
     }
 
     /// The error for a text column where `need` says that another type is wanted. It names the
-    /// cell that ended the longest-lived reading.
+    /// first gap among times, or else the cell that ended the longest-lived reading.
     pub(crate) fn unwanted_text(&self, column: usize, profile: &Profile, need: &str) -> Error {
         let numbers = misfits(MARKS, profile.not_number, self.options.decimal);
         let dates = misfits(ORDERS, profile.not_date, self.options.date_order);
         let booleans = profile.not_boolean.into_iter();
-        let culprit = numbers.chain(dates).chain(booleans).max();
+        let gap = profile.wordy.filter(|_| profile.mixture.is_times_with_gaps());
+        let culprit = gap.or(numbers.chain(dates).chain(booleans).max());
         match culprit.filter(|_| !self.text_columns.contains(&column)) {
             Some(row) => {
                 let rest = format!(

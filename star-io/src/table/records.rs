@@ -11,6 +11,11 @@ use crate::text::MAX_LINE_BYTES;
 /// Far above any real table; it bounds the memory of one record's cells.
 const MAX_CELLS: usize = 1 << 20;
 
+/// The memory that reading a record of `cells` cells takes, in a vector that grows by doubling.
+pub(super) fn record_bytes(cells: usize) -> usize {
+    cells.min(MAX_CELLS).next_power_of_two() * size_of::<Cell<'_>>()
+}
+
 /// How cells are separated and quoted.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Syntax {

@@ -21,6 +21,8 @@ pub(crate) struct Rows<'a> {
     cells: Vec<Cell<'a>>,
     /// Where the first comment line among the rows starts.
     pub(super) first_comment: Option<usize>,
+    /// Where the first blank line among the rows starts.
+    pub(super) first_blank: Option<usize>,
 }
 
 /// A data row: where it starts, and one cell per column.
@@ -35,6 +37,7 @@ impl CsvTable {
             columns: self.columns().len(),
             cells: Vec::new(),
             first_comment: None,
+            first_blank: None,
         }
     }
 
@@ -55,6 +58,7 @@ impl<'a> Rows<'a> {
             self.records.read(&mut self.cells)?;
             let found = self.cells.len();
             if is_blank(&self.cells) {
+                self.first_blank.get_or_insert(offset);
                 continue;
             }
             if found == self.columns || found > self.columns && used(&self.cells) <= self.columns {

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::records::{Cell, Records, Syntax, used};
+use super::records::{Cell, Records, Syntax, record_bytes, used};
+use crate::budget::Budget;
 use crate::cell::{self, Numeral};
 use crate::error::{ErrorKind, Result};
 use crate::options::{DecimalMark, ReadOptions};
@@ -46,7 +47,7 @@ pub(super) struct Sample<'a> {
 }
 
 impl<'a> Sample<'a> {
-    fn new(text: &'a str, start: usize, syntax: Syntax) -> Self {
+    fn new(text: &'a str, start: usize, syntax: Syntax, budget: &Budget) -> Result<Self> {
         let mut cursor = Records::new(text, start, syntax);
         let (mut records, mut first_fault) = (Vec::new(), None);
         let (mut after_blank_line, mut faults) = (false, 0);
@@ -57,11 +58,15 @@ impl<'a> Sample<'a> {
             && (bytes < SAMPLE_BYTES || records.len() + faults < 2)
         {
             let start = cursor.offset;
+            let line = &text.as_bytes()[start..next_line(text.as_bytes(), start)];
+            let needed = record_bytes(1 + memchr::memchr_iter(syntax.delimiter, line).count());
+            budget.claim(needed, "reading the first rows")?;
             if cursor.read(&mut cells).is_err() {
                 first_fault.get_or_insert(start);
                 faults += 1;
                 cursor.offset = next_line(text.as_bytes(), start);
             } else if used(&cells) == 0 {
+                budget.release(needed);
                 after_blank_line = true;
                 continue;
             } else {
@@ -82,7 +87,7 @@ impl<'a> Sample<'a> {
         let splits_first = voters().next().is_some_and(|record| record.cells.len() > 1);
         let (width, votes) =
             if splits_first || 2 * votes >= voters().count() { (width, votes) } else { (1, 0) };
-        Self { syntax, records, first_fault, width, votes }
+        Ok(Self { syntax, records, first_fault, width, votes })
     }
 
     /// Samples `text` from `start` with the stated delimiter, or the one that fits best.
@@ -91,14 +96,20 @@ impl<'a> Sample<'a> {
         start: usize,
         stated: Option<u8>,
         options: &ReadOptions,
+        budget: &Budget,
     ) -> Result<Self> {
         let with = |delimiter| {
-            Self::new(&text.content, start, Syntax { delimiter, quotes: !options.no_quotes })
+            Self::new(
+                &text.content,
+                start,
+                Syntax { delimiter, quotes: !options.no_quotes },
+                budget,
+            )
         };
         if let Some(delimiter) = stated {
-            return Ok(with(delimiter));
+            return with(delimiter);
         }
-        let mut samples = Vec::from(DELIMITERS.map(with));
+        let mut samples = DELIMITERS.into_iter().map(with).collect::<Result<Vec<_>>>()?;
         let most = samples.iter().map(|sample| sample.votes).max().unwrap_or(0);
         if most == 0 || samples[1].is_one_column_of_decimal_commas(options) {
             // Any delimiter that the cells lack will do, and the comma gives the clearest errors.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::records::Fault;
+use super::records::{Fault, record_bytes};
 use super::{Chunk, CsvTable, Profile};
 use crate::error::Result;
 use crate::text::next_line;
@@ -27,6 +27,7 @@ struct Part {
     rows: usize,
     profiles: Vec<Profile>,
     first_comment: Option<usize>,
+    first_blank: Option<usize>,
 }
 
 impl CsvTable {
@@ -38,13 +39,18 @@ impl CsvTable {
         // Each chunk keeps a profile of each column, which must stay small beside its text.
         let chunk_bytes = CHUNK_BYTES.max(16 * columns.len() * size_of::<Profile>());
         let guesses = self.line_aligned_ranges(chunk_bytes);
+        let readers = guesses.len().min(rayon::current_num_threads());
+        self.claim_briefly(
+            (guesses.len() + 1) * columns.len() * size_of::<Profile>()
+                + readers * record_bytes(self.columns().len()),
+        )?;
         let parts: Vec<_> =
             guesses.par_iter().map(|bytes| self.survey_part(bytes.clone(), columns)).collect();
 
         let profiles = vec![Profile::default(); columns.len()];
         let mut survey =
             Survey { rows: 0, chunks: Vec::new(), profiles, notes: self.text.notes.clone() };
-        let (mut start, mut first_comment) = (self.layout.body.start, None);
+        let (mut start, mut first_comment, mut first_blank) = (self.layout.body.start, None, None);
         for (guess, part) in guesses.into_iter().zip(parts) {
             let part = if guess.start == start {
                 part
@@ -57,6 +63,7 @@ impl CsvTable {
             survey.chunks.push(Chunk { bytes: start..part.end, rows });
             survey.profiles.iter_mut().zip(part.profiles).for_each(|(all, part)| all.append(part));
             first_comment = first_comment.or(part.first_comment);
+            first_blank = first_blank.or(part.first_blank);
             start = part.end;
         }
         if let Some(offset) = first_comment {
@@ -65,7 +72,27 @@ impl CsvTable {
                 .notes
                 .push(format!("comment lines among the rows were skipped, from line {line} on"));
         }
+        survey.notes.extend(self.blank_line_note(first_blank));
         Ok(survey)
+    }
+
+    /// With one column, an empty line is also how some programs write a null.
+    fn blank_line_note(&self, first_among_rows: Option<usize>) -> Option<String> {
+        if self.columns().len() > 1 {
+            return None;
+        }
+        let end = self.layout.body.end;
+        let rest = &self.text.content[end..];
+        let ends_blank = rest.contains(['\n', '\r']) && rest.trim().is_empty();
+        let line = self.text.line_of(first_among_rows.or(ends_blank.then_some(end))?);
+        let null = match self.null_words().first() {
+            _ if self.layout.syntax.quotes => "\"\"",
+            Some(word) => word,
+            None => "a word that --null names",
+        };
+        Some(format!(
+            "empty lines were skipped, from line {line} on; in a table of one column, write a null as {null}"
+        ))
     }
 
     fn line_aligned_ranges(&self, bytes: usize) -> Vec<Range<usize>> {
@@ -87,11 +114,14 @@ impl CsvTable {
         while let Some((offset, cells)) = cursor.try_next()? {
             rows += 1;
             for (profile, &column) in profiles.iter_mut().zip(columns) {
-                if !self.is_null(cells[column]) {
+                if self.is_null(cells[column]) {
+                    profile.has_null_words |= !cells[column].bare().is_empty();
+                } else {
                     profile.add(cells[column].bare(), offset);
                 }
             }
         }
-        Ok(Part { end: cursor.offset(), rows, profiles, first_comment: cursor.first_comment })
+        let (first_comment, first_blank) = (cursor.first_comment, cursor.first_blank);
+        Ok(Part { end: cursor.offset(), rows, profiles, first_comment, first_blank })
     }
 }

@@ -123,6 +123,86 @@ fn amounts_with_units_are_not_ordered_as_text_unasked() {
 }
 
 #[test]
+fn no_number_of_placeholders_turns_values_into_text() {
+    let values = [
+        ("9", "10"),
+        ("2024-01-02", "2024-12-31"),
+        ("Feb 1, 2024", "Dec 31, 2024"),
+        ("09:30", "10:15"),
+    ];
+    let greatest = ["10", "2024-12-31", "2024-12-31", "10:15"];
+    let query = Query::default().max("v");
+    for ((low, high), greatest) in values.into_iter().zip(greatest) {
+        for gap in ["n/a", "NaN", "-", "#DIV/0!", "not measured"] {
+            let (gaps, values) = (format!("0|{gap}\n").repeat(50), format!("1|{low}\n2|{high}\n"));
+            for (rows, line) in [(format!("{values}{gaps}"), "line 4"), (gaps + &values, "line 2")]
+            {
+                let file = format!("id|v\n{rows}");
+                assert_refused(csv(&file, &query), &[line, gap, "--null", "--text"]);
+                assert_refused(matches(&file, "v > '1'"), &[line, gap]);
+                let named = options(|o| o.nulls = Some(vec![gap.into()]));
+                let answer = csv_with(&file, &named, &query).unwrap();
+                assert!(answer.ends_with(&format!("52,52,{greatest}\n")), "{answer}");
+            }
+        }
+    }
+    // The values and the placeholders lie in the parts of different threads.
+    let long = format!("v\n{}9\n10\n", "still to be measured\n".repeat(60_000));
+    assert_refused(csv(long, &query), &["line 2", "--null"]);
+}
+
+#[test]
+fn text_with_a_stray_number_keeps_its_order() {
+    let greatest = |file| csv(file, &Query::default().max("v")).unwrap();
+    assert!(greatest("v\nEmma\n1984\nDune\nUlysses\n?\n").ends_with("5,5,Ulysses\n"));
+    assert!(greatest("v\nnone\nsome\nnone\n").ends_with("3,3,some\n"));
+}
+
+#[test]
+fn empty_lines_of_one_column_get_a_note() {
+    let read = |file| {
+        let table = table_with(file, &ReadOptions::default()).unwrap();
+        let answer = Query::default().run(&table, &Device::cpu()).unwrap();
+        (answer.rows(), answer.notes().join("\n"))
+    };
+    for (file, line) in [("v\n1\n\n3\n", 3), ("v\r\n\r\n1\r\n3", 2), ("v\n1\n3\n\n", 4)] {
+        let note = format!(
+            "empty lines were skipped, from line {line} on; in a table of one column, write a null as \"\""
+        );
+        assert_eq!(read(file), (2, note));
+    }
+    assert_eq!(read("v\n1\n\"\"\n3\n"), (3, String::new()));
+    assert_eq!(read("v,w\n1,2\n\n3,4\n\n"), (2, String::new()));
+}
+
+#[test]
+fn seeking_a_null_as_text_gets_a_note() {
+    let seek = |condition, options: &ReadOptions| {
+        let table = table_with("c,d,e\nNA,x,NA\nFR,,NA\n", options).unwrap();
+        let answer =
+            Query::default().filter(condition).unwrap().run(&table, &Device::cpu()).unwrap();
+        (answer.count(), answer.notes().to_vec())
+    };
+    let cases = [
+        ("c = 'NA'", 0, "--null ''"),
+        ("'NA' <> c", 1, "--null ''"),
+        ("c in ('NA', 'FR', 'NA')", 1, "--null ''"),
+        ("c like 'N%'", 0, "--null ''"),
+        ("e = 'NA'", 0, "--null ''"),
+        ("d = ''", 0, "is null"),
+    ];
+    for (condition, count, words) in cases {
+        let (found, notes) = seek(condition, &ReadOptions::default());
+        assert_eq!((found, notes.len()), (count, 1), "{condition}");
+        assert!(notes[0].contains(words), "{notes:?}");
+    }
+    for condition in ["c = 'FR'", "c like '%'", "d <> 'NA'"] {
+        assert_eq!(seek(condition, &ReadOptions::default()), (1, vec![]), "{condition}");
+    }
+    assert_eq!(seek("c = 'NA'", &options(|o| o.nulls = Some(vec![String::new()]))), (1, vec![]));
+}
+
+#[test]
 fn headers_are_told_from_data() {
     let cases: &[(&str, &[&str], usize, usize)] = &[
         ("1,2\n3,4\n", &["column1", "column2"], 2, 1),
