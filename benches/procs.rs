@@ -1,13 +1,14 @@
 //! The cases of `star bench procs` under criterion, which compares each run with the last.
 //!
 //! `STAR_CASES` names cases as `--case` does, with spaces between; the default is those of
-//! `--quick`. `STAR_DEVICE` names one device; the default is all.
+//! `--quick`. `STAR_DEVICE` names one device; the default is all that open.
 
 use std::error::Error;
 
 use criterion::{BenchmarkId, Criterion, Throughput};
 use star_bench::Settings;
 use star_bench::procs::{self, Case, Entrant, Lineup, Pattern};
+use star_machine::Device;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let mut criterion = Criterion::default().configure_from_args();
@@ -16,21 +17,27 @@ fn main() -> Result<(), Box<dyn Error>> {
         names.split_whitespace().map(str::parse).collect::<Result<_, _>>()?;
     let settings = Settings::new(true);
 
-    for name in device_names() {
-        let device = star_machine::open(&name)?;
+    for device in devices()? {
+        let name = &device.info().name;
         let cases = procs::select(&patterns, device.info().kind, settings.quick);
         Lineup::new(&device, &settings).for_each(&cases, |case, library, entrant| {
-            bench(&mut criterion, &name, case, library, entrant);
+            bench(&mut criterion, name, case, library, entrant);
         });
     }
     criterion.final_summary();
     Ok(())
 }
 
-fn device_names() -> Vec<String> {
+fn devices() -> star_machine::Result<Vec<Device>> {
     match std::env::var("STAR_DEVICE") {
-        Ok(name) if !name.is_empty() && name != "auto" => vec![name],
-        _ => star_machine::devices().devices.into_iter().map(|info| info.name).collect(),
+        Ok(name) if !name.is_empty() && name != "auto" => Ok(vec![star_machine::open(&name)?]),
+        _ => {
+            let opened = star_machine::devices().devices.into_iter().filter_map(|info| {
+                let device = star_machine::open(&info.name);
+                device.inspect_err(|error| eprintln!("skipped {}: {error}", info.name)).ok()
+            });
+            Ok(opened.collect())
+        }
     }
 }
 

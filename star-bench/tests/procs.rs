@@ -1,10 +1,37 @@
 //! The suite from end to end, on every device present. Nothing here looks at a time.
+//!
+//! `STAR_REQUIRE_GPU=1` makes it a failure that no GPU opens, and `STAR_REQUIRE_PEERS=1` that a
+//! peer of a device that does open cannot be built.
 
+use std::collections::BTreeSet;
+use std::io::Write;
 use std::time::Duration;
 
 use star_bench::procs::{self, Pattern};
 use star_bench::{Goal, OURS, Report, Settings};
 use star_machine::Device;
+
+/// Fails if `variable` is 1, and else says what was skipped, past the test harness's capture.
+fn skip_unless_required(variable: &str, what: &str) {
+    assert!(std::env::var(variable).as_deref() != Ok("1"), "{variable}=1, but skipped {what}");
+    std::io::stderr().write_all(format!("skipped {what}\n").as_bytes()).unwrap();
+}
+
+/// The CPU, and each GPU that opens.
+fn devices() -> Vec<Device> {
+    let inventory = star_machine::devices();
+    if let Some(problem) = inventory.cuda_problem {
+        skip_unless_required("STAR_REQUIRE_GPU", &format!("cuda: {problem}"));
+        return vec![Device::cpu()];
+    }
+    let opened = inventory.devices.iter().filter_map(|info| {
+        let skip = |error: &_| {
+            skip_unless_required("STAR_REQUIRE_GPU", &format!("{}: {error}", info.name))
+        };
+        star_machine::open(&info.name).inspect_err(skip).ok()
+    });
+    opened.collect()
+}
 
 fn run(device: &Device, names: &[&str], memory_limit: Option<usize>) -> Report {
     let settings = Settings { budget: Duration::ZERO, memory_limit, ..Settings::new(true) };
@@ -29,16 +56,23 @@ fn every_library_is_right_on_every_procedure() {
         "upload,download,upload-pinned,download-pinned/12/uniform/140001",
         "and,count,first/1/sorted/1100",
     ];
-    for info in star_machine::devices().devices {
-        let report = run(&star_machine::open(&info.name).unwrap(), &names, None);
+    for device in devices() {
+        let report = run(&device, &names, None);
         let wrong = Vec::from_iter(report.results.iter().filter(|result| !result.verified));
         assert!(wrong.is_empty(), "{wrong:#?}");
         assert!(report.results.iter().filter(|result| result.library == OURS).count() > 250);
-        // A missing compiler is an excuse, but a peer that does not compile is not.
+        let mut absent_peers = BTreeSet::new();
         for skipped in &report.skipped {
-            let is_excused =
-                ["cannot run", "needs a GPU"].iter().any(|e| skipped.reason.contains(e));
-            assert!(is_excused && !skipped.failed, "{skipped:?}");
+            assert!(!skipped.failed, "{skipped:?}");
+            if skipped.library.starts_with(OURS) {
+                assert!(skipped.reason.contains("needs a GPU"), "{skipped:?}");
+            } else {
+                absent_peers.insert(&skipped.reason);
+            }
+        }
+        for reason in absent_peers {
+            let what = format!("the peers on {}: {reason}", device.info().name);
+            skip_unless_required("STAR_REQUIRE_PEERS", &what);
         }
     }
 }

@@ -7,7 +7,7 @@ use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use star_bench::procs::{self, Pattern};
 use star_bench::{Error, Format, NativePeer, Report, Settings};
-use star_machine::{Device, Options};
+use star_machine::{Device, DeviceKind};
 
 use crate::failure::Failure;
 use crate::global::GlobalArgs;
@@ -77,7 +77,7 @@ pub fn run(args: BenchArgs, global: &GlobalArgs) -> Result<(), Failure> {
     let file = global.output_as(FORMATS)?;
 
     let report = match args.suite {
-        None | Some(Suite::Procs) => run_procs(devices(global)?, &args.cases, &settings),
+        None | Some(Suite::Procs) => run_procs(global, &args.cases, &settings)?,
     };
 
     // A run takes minutes, so neither destination's failure may cost the other its results.
@@ -94,41 +94,45 @@ pub fn run(args: BenchArgs, global: &GlobalArgs) -> Result<(), Failure> {
     }
 }
 
-/// Here `auto` means every device, since comparing them is the point.
-fn devices(global: &GlobalArgs) -> Result<Vec<Device>, Failure> {
-    let names = match global.device.as_str() {
-        "auto" => star_machine::devices().devices.into_iter().map(|info| info.name).collect(),
-        name => vec![name.to_owned()],
-    };
-    let mut options = Options::default();
-    if let Some(threads) = global.threads {
-        options = options.threads(threads.get());
+/// Here `auto` means every device that opens, since comparing them is the point.
+fn run_procs(
+    global: &GlobalArgs,
+    patterns: &[Pattern],
+    settings: &Settings,
+) -> Result<Report, Failure> {
+    let mut report = Report::new(settings);
+    if let Some(device) = global.named_device()? {
+        run_procs_on(&device, patterns, settings, &mut report);
+        return Ok(report);
     }
-    if let Some(bytes) = global.memory_limit {
-        options = options.memory_limit(bytes);
+    // Each is dropped after its turn, and its pooled memory with it.
+    for info in star_machine::devices().devices {
+        match global.open(&info.name) {
+            Ok(device) => run_procs_on(&device, patterns, settings, &mut report),
+            Err(error) if info.kind == DeviceKind::Cpu => return Err(error.into()),
+            Err(error) => {
+                let cases = procs::select(patterns, info.kind, settings.quick);
+                procs::skip(&info, &cases, &error, &mut report);
+            }
+        }
     }
-    names.iter().map(|name| Ok(star_machine::open_with(name, &options)?)).collect()
+    Ok(report)
 }
 
-fn run_procs(devices: Vec<Device>, patterns: &[Pattern], settings: &Settings) -> Report {
-    let mut report = Report::new(settings);
-    // Each is dropped after its turn, and its pooled memory with it.
-    for device in devices {
-        let cases = procs::select(patterns, device.info().kind, settings.quick);
-        // Drawn on a terminal only, and never from a thread of its own, which would disturb timing.
-        let template = "{prefix} {bar:30} {pos}/{len} {elapsed} {wide_msg}";
-        let style = ProgressStyle::with_template(template).expect("the template is valid");
-        let progress = ProgressBar::new(cases.len() as u64)
-            .with_style(style)
-            .with_prefix(device.info().name.clone())
-            .with_finish(ProgressFinish::AndClear);
-        progress.set_message("preparing the peers");
-        procs::run(&device, &cases, settings, &mut report, |case| {
-            progress.inc(1);
-            progress.set_message(case.to_string());
-        });
-    }
-    report
+fn run_procs_on(device: &Device, patterns: &[Pattern], settings: &Settings, report: &mut Report) {
+    let cases = procs::select(patterns, device.info().kind, settings.quick);
+    // Drawn on a terminal only, and never from a thread of its own, which would disturb timing.
+    let template = "{prefix} {bar:30} {pos}/{len} {elapsed} {wide_msg}";
+    let style = ProgressStyle::with_template(template).expect("the template is valid");
+    let progress = ProgressBar::new(cases.len() as u64)
+        .with_style(style)
+        .with_prefix(device.info().name.clone())
+        .with_finish(ProgressFinish::AndClear);
+    progress.set_message("preparing the peers");
+    procs::run(device, &cases, settings, report, |case| {
+        progress.inc(1);
+        progress.set_message(case.to_string());
+    });
 }
 
 fn build_peer(

@@ -11,13 +11,13 @@ mod peer;
 mod targets;
 mod transfer;
 
-use star_machine::Device;
+use star_machine::{Device, DeviceInfo};
 
 pub use case::Case;
 pub use lineup::{Entrant, Lineup};
 pub use pattern::{Pattern, select};
 
-use crate::report::Subject;
+use crate::report::{Skipped, Subject};
 use crate::{OURS, Report, Settings};
 
 const SUITE: &str = "procs";
@@ -47,4 +47,14 @@ pub fn run(
             report.judge(subject(case), goal);
         }
     }
+}
+
+/// Adds `cases` to `report` as skipped, since their device is listed but does not open.
+pub fn skip(device: &DeviceInfo, cases: &[Case], why: &star_machine::Error, report: &mut Report) {
+    report.skipped.extend(cases.iter().map(|case| Skipped {
+        subject: Subject { suite: SUITE, case: case.to_string(), device: device.name.clone() },
+        library: OURS,
+        reason: why.to_string(),
+        failed: false,
+    }));
 }

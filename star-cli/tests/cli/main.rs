@@ -4,6 +4,7 @@
 //! GPU. `STAR_REQUIRE_GPU=1` makes a missing GPU a failure, and `STAR_TEST_DATA` names the folder
 //! of public files.
 
+mod bench;
 mod output;
 mod public_tables;
 mod query;
@@ -22,12 +23,15 @@ const TRAILS: &str = include_str!("../../../samples/trails.csv");
 
 /// Every device that evaluating tests run on.
 static DEVICES: LazyLock<Vec<&str>> = LazyLock::new(|| {
-    let cuda = &Folder::new().run(&["devices", "--json"]).json()["cuda"];
-    if cuda["available"] == true {
+    // A GPU may be listed and yet not open, so only opening it tells.
+    let opening = Folder::new().run(&["devices", "--device", "cuda"]);
+    if opening.code == Some(0) {
         return vec!["cpu", "cuda"];
     }
-    assert!(env::var("STAR_REQUIRE_GPU").as_deref() != Ok("1"), "a GPU is required: {cuda}");
-    note(&format!("skipped on cuda: {}", cuda["missing"]));
+    assert_eq!(opening.code, Some(1), "{opening:?}");
+    let why = opening.stderr.trim_start_matches("error: ").trim_end();
+    assert!(env::var("STAR_REQUIRE_GPU").as_deref() != Ok("1"), "a GPU is required: {why}");
+    note(&format!("skipped on cuda: {why}"));
     vec!["cpu"]
 });
 

@@ -36,9 +36,10 @@ fn devices_lists_the_cpu_and_a_gpu_or_what_is_missing() {
     let folder = Folder::new();
     let listing = folder.run(&["devices", "--json"]).json();
     assert_eq!([&listing["devices"][0]["name"], &listing["devices"][0]["kind"]], ["cpu", "cpu"]);
-    if DEVICES.contains(&"cuda") {
+    if listing["cuda"]["available"] == true {
         assert_eq!(listing["devices"][1]["kind"], "cuda");
     } else {
+        assert_eq!(*DEVICES, ["cpu"]);
         assert!(listing["cuda"]["remedy"].is_string(), "{listing}");
         folder.trails("cuda", "").assert_fails(1, listing["cuda"]["missing"].as_str().unwrap());
     }

@@ -1,0 +1,45 @@
+//! `star bench` on a machine that lacks something.
+#![cfg(target_os = "linux")]
+
+use super::*;
+
+/// A driver that lists one card, of compute capability 3.5, and can do nothing else.
+const OLD_CARD_DRIVER: &str = r#"
+#include <string.h>
+int cuInit(int flags) { return 0; }
+int cuDriverGetVersion(int *version) { *version = 12040; return 0; }
+int cuDeviceGetCount(int *count) { *count = 1; return 0; }
+int cuDeviceGet(int *device, int ordinal) { *device = 0; return 0; }
+int cuDeviceGetName(char *name, int length, int device) { strcpy(name, "Old"); return 0; }
+int cuDeviceTotalMem_v2(size_t *bytes, int device) { *bytes = 1 << 30; return 0; }
+int cuDeviceGetAttribute(int *value, int key, int device) { *value = key == 75 ? 3 : 5; return 0; }
+"#;
+
+#[test]
+fn a_gpu_that_does_not_open_is_skipped_unless_named() {
+    let folder = Folder::new();
+    folder.write("driver.c", OLD_CARD_DRIVER);
+    let mut cc = Command::new("cc");
+    cc.args(["-shared", "-fPIC", "driver.c", "-o", "libcuda.so"]).current_dir(folder.path(""));
+    if !cc.status().is_ok_and(|status| status.success()) {
+        return note("skipped the GPU that does not open: cc cannot build its driver");
+    }
+    fs::copy(folder.path("libcuda.so"), folder.path("libcuda.so.1")).unwrap();
+    let bench = |device| {
+        let case = "count/1/uniform/64";
+        let mut command =
+            folder.command(&["bench", "--quick", "--json", "--case", case, "--device", device]);
+        command.env("LD_LIBRARY_PATH", folder.path("")).env("STAR_NVRTC", folder.path(""));
+        // The case has no peer, so building one would only cost time.
+        Run::of(command.env("CXX", "false"))
+    };
+
+    let report = bench("auto").json();
+    let (ran, skipped) = (&report["results"][0], &report["skipped"][0]);
+    assert_eq!((&ran["device"], &ran["verified"]), (&json!("cpu"), &json!(true)));
+    assert_eq!((&skipped["device"], &skipped["failed"]), (&json!("cuda:0"), &json!(false)));
+    assert_eq!(skipped["case"], ran["case"]);
+    let reason = skipped["reason"].as_str().unwrap();
+    assert!(reason.contains("sm_35"), "{reason}");
+    bench("cuda").assert_fails(1, reason);
+}
