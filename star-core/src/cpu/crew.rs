@@ -6,6 +6,7 @@
 //! program's next operation, and each starts on the same share of it, which is still in its cache.
 
 use std::any::Any;
+use std::collections::BTreeSet;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
@@ -15,6 +16,8 @@ use rayon::ThreadPool;
 
 /// How long an idle helper stays: about what it costs to wake it again.
 const LINGER: Duration = Duration::from_micros(100);
+/// After this long a helper returns to its pool, where other work may be waiting for the thread.
+const TENURE: Duration = Duration::from_millis(20);
 
 #[derive(Default)]
 pub(super) struct Crew {
@@ -23,6 +26,8 @@ pub(super) struct Crew {
     jobs_issued: Padded,
     /// The helpers that are running or were asked to.
     helpers: Padded,
+    /// The shares on which those start.
+    manned: Mutex<BTreeSet<usize>>,
 }
 
 /// A counter on cache lines of its own.
@@ -110,13 +115,19 @@ impl Crew {
     /// One more helper to be spawned, if the job has a share for it.
     fn recruit(self: &Arc<Self>, job: &Job) -> Option<impl FnOnce() + Send + use<>> {
         let one_more = |helpers| (helpers + 1 < job.taken.len()).then_some(helpers + 1);
-        let before =
-            self.helpers.0.fetch_update(Ordering::Relaxed, Ordering::Relaxed, one_more).ok()?;
+        self.helpers.0.fetch_update(Ordering::Relaxed, Ordering::Relaxed, one_more).ok()?;
         let crew = Arc::clone(self);
-        Some(move || crew.help(before + 1))
+        Some(move || crew.help())
     }
 
-    fn help(self: &Arc<Self>, share: usize) {
+    fn help(self: &Arc<Self>) {
+        let manned = || self.manned.lock().unwrap_or_else(PoisonError::into_inner);
+        let share = {
+            let mut manned = manned();
+            // Share 0 is the caller's.
+            (1..usize::MAX).find(|&share| manned.insert(share)).unwrap_or_default()
+        };
+        let arrived = Instant::now();
         let issued = || self.jobs_issued.0.load(Ordering::Acquire);
         loop {
             let seen = issued();
@@ -129,10 +140,11 @@ impl Crew {
             }
             let idle = Instant::now();
             spin_until(|| issued() != seen || idle.elapsed() > LINGER);
-            if issued() == seen {
+            if issued() == seen || idle - arrived > TENURE {
                 break;
             }
         }
+        manned().remove(&share);
         self.helpers.0.fetch_sub(1, Ordering::Relaxed);
     }
 }
@@ -171,6 +183,20 @@ mod tests {
             // These occupy the very threads that would help.
             pool.broadcast(|_| caller());
         });
+    }
+
+    #[test]
+    fn a_stream_of_jobs_leaves_the_pool_to_other_work_too() {
+        let pool = ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+        let (crew, served) = (Arc::<Crew>::default(), Arc::new(AtomicUsize::new(0)));
+        crew.run(Some(&pool), 2, 2, &|_| {});
+        let other_work = Arc::clone(&served);
+        pool.spawn(move || other_work.store(1, Ordering::Relaxed));
+        let start = Instant::now();
+        while served.load(Ordering::Relaxed) == 0 {
+            assert!(start.elapsed() < Duration::from_secs(60), "the helper kept the only thread");
+            crew.run(Some(&pool), 2, 2, &|_| {});
+        }
     }
 
     #[test]
