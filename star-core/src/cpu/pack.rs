@@ -16,19 +16,7 @@ const TILE_LINES: usize = 8;
 /// How far ahead an array is prefetched, in bytes: the hardware stops at the end of each page.
 const AHEAD: usize = 4096;
 
-/// Deals the bytes of `N` lines out among them in turn.
-#[inline(always)]
-fn deal<L: Line, const N: usize>(mut lines: [L; N]) -> [L; N] {
-    for _ in 0..N.ilog2() {
-        let mixed = lines;
-        for i in 0..N / 2 {
-            [lines[i], lines[N / 2 + i]] = mixed[2 * i].unzip_bytes(mixed[2 * i + 1]);
-        }
-    }
-    lines
-}
-
-/// The reverse of [`deal`].
+/// Takes bytes from `N` lines in turn: the reverse of [`Line::deal`], across whole lines.
 #[inline(always)]
 fn collect<L: Line, const N: usize>(mut lines: [L; N]) -> [L; N] {
     for _ in 0..N.ilog2() {
@@ -83,17 +71,19 @@ impl<const BYTES: usize> Pack<'_, BYTES> {
         for eighth in 0..8 {
             let mut elements = [L::splat(false); BYTES];
             for (i, elements) in elements.iter_mut().enumerate() {
-                let address = source.as_ptr() as usize + (eighth * BYTES + i) * LINE_BYTES;
-                prefetch(address + AHEAD);
-                // SAFETY: `source` has `8 * BYTES` lines.
-                *elements = unsafe { L::load(address) };
+                let (start, piece) = (source.as_ptr() as usize, eighth * BYTES + i);
+                prefetch(start + piece * LINE_BYTES + AHEAD);
+                // Each section of the lines gets the elements of its own rows.
+                // SAFETY: `source` has `8 * BYTES` lines, and so that many pieces for each section.
+                *elements =
+                    unsafe { L::load_sections(start + piece * L::SECTION, 8 * BYTES * L::SECTION) };
             }
-            for (planes, bytes) in planes.iter_mut().zip(deal(elements)) {
+            for (planes, bytes) in planes.iter_mut().zip(L::deal(elements)) {
                 planes[eighth] = bytes;
             }
         }
         for planes in planes {
-            *planes = exchange_bits(deal(*planes));
+            *planes = exchange_bits(L::deal(*planes));
         }
     }
 }

@@ -10,7 +10,7 @@ mod x86;
 use std::fmt;
 use std::ops::Range;
 
-use crate::isa::Bits;
+use crate::isa::{Bits, LINE_BYTES};
 use crate::{ErrorKind, Result};
 
 /// An instruction set for the CPU's kernels.
@@ -74,10 +74,23 @@ pub(super) trait Line: Bits {
     /// Whether a bit is set.
     fn any(self) -> bool;
 
-    /// The even bytes of this line and the next, and the odd ones.
-    fn unzip_bytes(self, next: Self) -> [Self; 2];
+    /// The bytes in a section: the part of a line within which [`deal`](Self::deal) moves them.
+    const SECTION: usize = LINE_BYTES;
 
-    /// The reverse of [`unzip_bytes`](Self::unzip_bytes).
+    /// A line whose sections lie `_pitch` bytes apart.
+    ///
+    /// # Safety
+    /// Each of them must be readable.
+    #[inline(always)]
+    unsafe fn load_sections(address: usize, _pitch: usize) -> Self {
+        // SAFETY: the only section is the line.
+        unsafe { Self::load(address) }
+    }
+
+    /// Deals the bytes of `N` lines out among them in turn, section by section.
+    fn deal<const N: usize>(lines: [Self; N]) -> [Self; N];
+
+    /// The bytes of this line and of `odd` by turns.
     fn zip_bytes(self, odd: Self) -> [Self; 2];
 
     /// The same word in every place.
@@ -97,6 +110,23 @@ pub(super) trait Line: Bits {
     unsafe fn write(self, address: usize, streaming: bool) {
         // SAFETY: passed on from the caller.
         unsafe { if streaming { self.stream(address) } else { self.store(address) } }
+    }
+}
+
+/// A line that is one section.
+trait Unzip: Copy {
+    /// The even bytes of this line and the next, and the odd ones.
+    fn unzip_bytes(self, next: Self) -> [Self; 2];
+
+    #[inline(always)]
+    fn deal_by_unzipping<const N: usize>(mut lines: [Self; N]) -> [Self; N] {
+        for _ in 0..N.ilog2() {
+            let mixed = lines;
+            for i in 0..N / 2 {
+                [lines[i], lines[N / 2 + i]] = mixed[2 * i].unzip_bytes(mixed[2 * i + 1]);
+            }
+        }
+        lines
     }
 }
 

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 use std::ops::Range;
 
-use super::{Kernel, Line, bit_operators};
+use super::{Kernel, Line, Unzip, bit_operators};
 use crate::isa::Bits;
 
 /// # Safety
@@ -61,9 +61,8 @@ impl Line for Words {
     }
 
     #[inline(always)]
-    fn unzip_bytes(self, next: Self) -> [Self; 2] {
-        let pairs: [u16; 64] = bytemuck::cast([self.0, next.0]);
-        [0, 1].map(|byte| Self(bytemuck::cast(pairs.map(|pair| pair.to_le_bytes()[byte]))))
+    fn deal<const N: usize>(lines: [Self; N]) -> [Self; N] {
+        Self::deal_by_unzipping(lines)
     }
 
     #[inline(always)]
@@ -86,5 +85,13 @@ impl Line for Words {
     #[inline(always)]
     fn shift_down(self, bits: u32) -> Self {
         Self(self.0.map(|word| word >> bits))
+    }
+}
+
+impl Unzip for Words {
+    #[inline(always)]
+    fn unzip_bytes(self, next: Self) -> [Self; 2] {
+        let pairs: [u16; 64] = bytemuck::cast([self.0, next.0]);
+        [0, 1].map(|byte| Self(bytemuck::cast(pairs.map(|pair| pair.to_le_bytes()[byte]))))
     }
 }

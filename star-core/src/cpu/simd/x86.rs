@@ -6,7 +6,7 @@
 use std::arch::x86_64::*;
 use std::ops::Range;
 
-use super::{Kernel, Line, bit_operators};
+use super::{Kernel, Line, Unzip, bit_operators};
 use crate::isa::Bits;
 
 pub(super) fn has_avx2() -> bool {
@@ -105,10 +105,35 @@ impl Line for Avx2 {
         }
     }
 
+    // AVX2 shuffles cheaply only within 128 bits.
+    const SECTION: usize = 16;
+
     #[inline(always)]
-    fn unzip_bytes(self, next: Self) -> [Self; 2] {
-        let ([a, b], [c, d]) = (unzip_halves(self), unzip_halves(next));
-        [Self(a, c), Self(b, d)]
+    unsafe fn load_sections(address: usize, pitch: usize) -> Self {
+        let [a, b, c, d] = [address, address + pitch, address + 2 * pitch, address + 3 * pitch];
+        // SAFETY: `has_avx2`, and the caller gives four readable sections.
+        unsafe {
+            let low = _mm256_loadu2_m128i(b as *const __m128i, a as *const __m128i);
+            Self(low, _mm256_loadu2_m128i(d as *const __m128i, c as *const __m128i))
+        }
+    }
+
+    #[inline(always)]
+    fn deal<const N: usize>(mut lines: [Self; N]) -> [Self; N] {
+        // Zipping rotates the bits of a byte's position up by one. Four times brings those that
+        // count within a section to the top, and the lowest of all into the number of the line.
+        for _ in 0..Self::SECTION.ilog2() {
+            let mixed = lines;
+            for i in 0..N / 2 {
+                let (Self(a, b), Self(c, d)) = (mixed[i], mixed[N / 2 + i]);
+                // SAFETY: `has_avx2`.
+                unsafe {
+                    lines[2 * i] = Self(_mm256_unpacklo_epi8(a, c), _mm256_unpacklo_epi8(b, d));
+                    lines[2 * i + 1] = Self(_mm256_unpackhi_epi8(a, c), _mm256_unpackhi_epi8(b, d));
+                }
+            }
+        }
+        lines
     }
 
     #[inline(always)]
@@ -139,21 +164,6 @@ impl Line for Avx2 {
             let bits = _mm_cvtsi32_si128(bits.cast_signed());
             Self(_mm256_srl_epi64(self.0, bits), _mm256_srl_epi64(self.1, bits))
         }
-    }
-}
-
-#[inline(always)]
-fn unzip_halves(Avx2(low, high): Avx2) -> [__m256i; 2] {
-    // SAFETY: `has_avx2`.
-    unsafe {
-        // Each 128 bits become their even bytes, then their odd ones.
-        let sort = _mm256_broadcastsi128_si256(_mm_set_epi64x(
-            0x0F0D_0B09_0705_0301,
-            0x0E0C_0A08_0604_0200,
-        ));
-        let first = _mm256_shuffle_epi8(_mm256_permute2x128_si256::<0x20>(low, high), sort);
-        let second = _mm256_shuffle_epi8(_mm256_permute2x128_si256::<0x31>(low, high), sort);
-        [_mm256_unpacklo_epi64(first, second), _mm256_unpackhi_epi64(first, second)]
     }
 }
 
@@ -196,19 +206,8 @@ impl Line for Avx512 {
     }
 
     #[inline(always)]
-    fn unzip_bytes(self, next: Self) -> [Self; 2] {
-        let (a, b) = (self.0, next.0);
-        // SAFETY: `has_avx512`.
-        unsafe {
-            let (byte, order) =
-                (_mm512_set1_epi16(0xFF), _mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7));
-            let even = _mm512_packus_epi16(_mm512_and_si512(a, byte), _mm512_and_si512(b, byte));
-            let odd = _mm512_packus_epi16(_mm512_srli_epi16::<8>(a), _mm512_srli_epi16::<8>(b));
-            [
-                Self(_mm512_permutexvar_epi64(order, even)),
-                Self(_mm512_permutexvar_epi64(order, odd)),
-            ]
-        }
+    fn deal<const N: usize>(lines: [Self; N]) -> [Self; N] {
+        Self::deal_by_unzipping(lines)
     }
 
     #[inline(always)]
@@ -238,5 +237,23 @@ impl Line for Avx512 {
     fn shift_down(self, bits: u32) -> Self {
         // SAFETY: `has_avx512`.
         Self(unsafe { _mm512_srl_epi64(self.0, _mm_cvtsi32_si128(bits.cast_signed())) })
+    }
+}
+
+impl Unzip for Avx512 {
+    #[inline(always)]
+    fn unzip_bytes(self, next: Self) -> [Self; 2] {
+        let (a, b) = (self.0, next.0);
+        // SAFETY: `has_avx512`.
+        unsafe {
+            let (byte, order) =
+                (_mm512_set1_epi16(0xFF), _mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7));
+            let even = _mm512_packus_epi16(_mm512_and_si512(a, byte), _mm512_and_si512(b, byte));
+            let odd = _mm512_packus_epi16(_mm512_srli_epi16::<8>(a), _mm512_srli_epi16::<8>(b));
+            [
+                Self(_mm512_permutexvar_epi64(order, even)),
+                Self(_mm512_permutexvar_epi64(order, odd)),
+            ]
+        }
     }
 }
