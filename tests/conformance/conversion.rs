@@ -7,13 +7,14 @@ use crate::support::case::Case;
 use crate::support::data::{self, PERIOD, Random, SPREADS, Spread};
 use crate::support::expect;
 use crate::support::kind::Kind;
+use crate::support::sampling::sampled;
 
 on_every_device!(round_trips, one_wide_value_anywhere, changes_of_width, casts, generated_fields);
 
 fn round_trips(device: &Device) {
     macro_rules! of {
         ($($type:ident)*) => {$(
-            for (len, width, spread) in shapes(<$type>::LIMIT) {
+            for (len, width, spread) in sampled(shapes(<$type>::LIMIT)) {
                 check_round_trip::<$type>(device, len, width, spread);
             }
         )*};

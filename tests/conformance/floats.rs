@@ -7,6 +7,7 @@ use crate::model::{COMPARISONS, Ranking, passes};
 use crate::movement::moved;
 use crate::support::data::{self, DENSITIES, Density, Random};
 use crate::support::expect;
+use crate::support::sampling::sampled;
 
 trait Float: Element + Operand<Self> + Into<f64> {
     /// Zeros, the least and greatest magnitudes, infinities and NaNs, with both signs.
@@ -45,7 +46,7 @@ macro_rules! for_both_types {
     ($($test:ident: $check:ident),*) => {
         $(
             fn $test(device: &Device) {
-                for len in [0, 1, 33, 64, 513, 1025] {
+                for len in sampled([0, 1, 33, 64, 513, 1025]) {
                     Sample::<f32>::each(device, len, $check);
                     Sample::<f64>::each(device, len, $check);
                 }
@@ -85,7 +86,7 @@ impl<T: Float> Sample<T> {
             33 => DENSITIES.into_iter().flat_map(|x| (0..4).map(move |seed| (x, seed))).collect(),
             _ => vec![(Density::Half, 4 * len)],
         };
-        for (density, seed) in samples {
+        for (density, seed) in sampled(samples) {
             describe!("{len} of {}, {density:?}, seed {seed}", std::any::type_name::<T>());
             check(&Self::new(device, len, density, seed));
         }

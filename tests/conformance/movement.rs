@@ -6,6 +6,7 @@ use crate::model::moves::{self, Move};
 use crate::model::{self, Format};
 use crate::support::data::{self, DENSITIES, Density, Random, SMALL_LENS, Spread};
 use crate::support::expect;
+use crate::support::sampling::sampled;
 
 on_every_device!(of_bits, of_fields, interleaving, gathering, examples_of_the_manual);
 
@@ -30,7 +31,7 @@ const FORMAT: Format = Format { width: 5, signed: true };
 
 /// The usual lengths, and some with many divisors, even and odd.
 fn lens() -> impl Iterator<Item = usize> {
-    SMALL_LENS.into_iter().chain([2, 6, 960, 1155])
+    sampled(SMALL_LENS.into_iter().chain([2, 6, 960, 1155]))
 }
 
 fn segments(len: usize) -> impl Iterator<Item = usize> {

@@ -9,6 +9,7 @@ use crate::model::{self, Bits, COMPARISONS, Ranking, bits, passes};
 use crate::movement::moved;
 use crate::support::data::{self, Density, Random};
 use crate::support::expect;
+use crate::support::sampling::sampled;
 
 on_every_device!(search, order, arithmetic, products, updates, movement, transposition);
 
@@ -85,9 +86,11 @@ impl Sample {
 }
 
 fn for_each_sample(device: &Device, check: fn(&Sample)) {
-    for (i, width) in WIDTHS.into_iter().enumerate() {
+    for (i, width) in sampled(WIDTHS.into_iter().enumerate()) {
         let shapes = [(0, width), (34, width), (9, WIDTHS[(i + 3) % 8]), (9, WIDTHS[(i + 7) % 8])];
-        for ((len, other), word) in shapes.into_iter().flat_map(|x| [(x, false), (x, true)]) {
+        for ((len, other), word) in
+            sampled(shapes.into_iter().flat_map(|x| [(x, false), (x, true)]))
+        {
             describe!("{len} rows of {width} bits, and {other} bits (one word: {word})");
             check(&Sample::new(device, len, [width, other], word));
         }

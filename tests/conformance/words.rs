@@ -5,6 +5,7 @@ use star_machine::{Device, Slice, Word};
 use crate::model::{COMPARISONS, bits, passes};
 use crate::support::data::{self, DENSITIES, Density, Random};
 use crate::support::expect;
+use crate::support::sampling::sampled;
 
 on_every_device!(to_and_from_numbers, to_scalars, comparison_and_addition, cutting);
 
@@ -41,7 +42,7 @@ fn to_scalars(device: &Device) {
 
 fn comparison_and_addition(device: &Device) {
     let random = &mut Random::new(0);
-    for (len, other_len) in LENS.into_iter().flat_map(|a| [0, 1, 65, a].map(|b| (a, b))) {
+    for (len, other_len) in sampled(LENS.into_iter().flat_map(|a| [0, 1, 65, a].map(|b| (a, b)))) {
         for density in DENSITIES {
             let x = random.bits(len, density);
             let y = match random.pick(&[Some(Density::Half), Some(Density::Full), None]) {

@@ -5,6 +5,7 @@ use star_machine::{Device, Field, Row, Scalar, Slice, Table};
 use super::data::{self, BLOCK_LENS, DENSITIES, Density, PERIOD, Random, SMALL_LENS, SPREADS};
 use super::expect;
 use super::kind::Kind;
+use super::sampling::sampled;
 use crate::model::Format;
 
 /// Runs `check(&Case<T>)` on the usual cases of some types. What an operation does depends on a
@@ -208,7 +209,7 @@ pub fn run<T: Kind>(device: &Device, plan: Plan, check: fn(&Case<T>)) {
 }
 
 pub fn each<T: Kind>(device: &Device, check: fn(&Case<T>)) {
-    for plan in plans(T::FULL.width, T::LIMIT) {
+    for plan in sampled(plans(T::FULL.width, T::LIMIT)) {
         run(device, plan, check);
     }
 }

@@ -9,3 +9,4 @@ pub mod case;
 pub mod data;
 pub mod kind;
 pub mod property;
+pub mod sampling;
