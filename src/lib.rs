@@ -34,10 +34,13 @@
 //!
 //! - `cuda` (default): the GPU back end. It needs no toolkit to build, and no GPU to start.
 //! - `io`: CSV tables and queries on them.
+//! - `petgraph`: graphs from that crate.
 
 mod devices;
 
 pub use devices::{Inventory, devices, open, open_with};
+#[doc(inline)]
+pub use star_algos::graph;
 pub use star_core::{
     Array, Comparison, CudaSpan, Device, DeviceInfo, DeviceKind, Element, Error, ErrorKind, Field,
     HostBuffer, Index, Integer, Number, Operand, Options, Result, Row, Rows, Scalar, Simd, Slice,

@@ -1,0 +1,5 @@
+//! Algorithms of star-machine.
+//!
+//! Depend on the `star-machine` crate instead: only its re-exports are stable.
+
+pub mod graph;

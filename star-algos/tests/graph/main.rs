@@ -1,0 +1,4 @@
+//! Graphs and their algorithms, against independent oracles.
+
+mod building;
+mod weights;
