@@ -42,9 +42,10 @@ pub use devices::{Inventory, devices, open, open_with};
 #[doc(inline)]
 pub use star_algos::graph;
 pub use star_core::{
-    Array, Comparison, CudaSpan, Device, DeviceInfo, DeviceKind, Element, Error, ErrorKind, Field,
-    HostBuffer, Index, Integer, Number, Operand, Options, Result, Row, Rows, Scalar, Simd, Slice,
-    Stats, Table, View, ViewMut, Word, host_memory_available,
+    Arguments, Array, Comparison, CudaSpan, Data, Device, DeviceInfo, DeviceKind, Element, Error,
+    ErrorKind, Field, HostBuffer, Index, Integer, Number, Operand, Options, Program, Result, Row,
+    Rows, Scalar, ScalarOperand, Simd, Slice, Stats, Table, View, ViewMut, Visitor, Word, control,
+    data, host_memory_available,
 };
 #[cfg(feature = "io")]
 #[doc(inline)]
@@ -59,5 +60,5 @@ struct Manual;
 
 /// The types that nearly every program uses.
 pub mod prelude {
-    pub use crate::{Array, Comparison, Device, Field, Scalar, Slice, Table, Word};
+    pub use crate::{Array, Comparison, Device, Field, Program, Scalar, Slice, Table, Word};
 }

@@ -4,10 +4,10 @@ use std::ops::{Bound, Range, RangeBounds, RangeFull};
 
 use crate::error::{ensure_below, ensure_equal};
 use crate::value::Input;
-use crate::{Device, Error, Field, Number, Result, Row, Scalar, Slice, Word};
+use crate::{Error, Field, Number, Result, Row, Scalar, Slice, Word};
 
 mod sealed {
-    use super::{Device, Input, Result};
+    use super::Input;
 
     pub trait Numbers<T> {
         fn input(&self) -> Input<'_>;
@@ -15,11 +15,6 @@ mod sealed {
 
     pub trait Selection {
         fn input(&self) -> Input<'_>;
-    }
-
-    pub trait Position {
-        /// The index, for use on `device`.
-        fn get(&self, device: &Device) -> Result<usize>;
     }
 }
 
@@ -36,6 +31,17 @@ pub trait Operand<T>: sealed::Numbers<T> {}
 
 #[diagnostic::do_not_recommend]
 impl<T, O: sealed::Numbers<T>> Operand<T> for O {}
+
+/// The other side of an operation on a [`Scalar<T>`]: a `T`, a scalar, or a reference to one.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not an operand for a scalar of `{T}`",
+    note = "a `Scalar` of an `Option` needs `unwrap`, and one of another type needs `cast`"
+)]
+pub trait ScalarOperand<T>: Operand<T> {}
+
+impl<T: Number> ScalarOperand<T> for T {}
+impl<T: Number> ScalarOperand<T> for Scalar<T> {}
+impl<T: Number> ScalarOperand<T> for &Scalar<T> {}
 
 macro_rules! host_operands {
     ($($type:ident)*) => {$(
@@ -121,50 +127,8 @@ impl<R: sealed::Selection> sealed::Selection for &R {
     }
 }
 
-/// The number of a row, column or band: a `usize`, or a [`Scalar`] that holds one.
-///
-/// An index is checked before it is used, so one on a GPU makes the call wait for its value.
-/// A scalar that holds `None` is an error.
-pub trait Index: sealed::Position {}
-
-impl<I: sealed::Position> Index for I {}
-
-impl sealed::Position for usize {
-    #[inline]
-    fn get(&self, _: &Device) -> Result<usize> {
-        Ok(*self)
-    }
-}
-
-impl sealed::Position for Scalar<usize> {
-    fn get(&self, device: &Device) -> Result<usize> {
-        let index = Self::get(self)?;
-        device.ensure_same(self.device()).map(|()| index)
-    }
-}
-
-impl sealed::Position for Scalar<Option<usize>> {
-    fn get(&self, device: &Device) -> Result<usize> {
-        let index = Self::get(self)?;
-        device.ensure_same(self.device())?;
-        index.ok_or_else(|| Error::invalid("the index is None: its search found no row"))
-    }
-}
-
-impl<I: sealed::Position> sealed::Position for &I {
-    #[inline]
-    fn get(&self, device: &Device) -> Result<usize> {
-        (**self).get(device)
-    }
-}
-
-/// An index that is below `limit`.
-#[inline]
-pub(crate) fn index(what: &'static str, index: usize, limit: usize) -> Result<usize> {
-    ensure_below(what, index, limit).map(|()| index)
-}
-
 /// The run of `len` items from `start`, which must end at or before `limit`.
+#[inline]
 pub(crate) fn run(
     what: &'static str,
     start: usize,
@@ -177,14 +141,6 @@ pub(crate) fn run(
         None => {}
     }
     Ok(start..start + len)
-}
-
-/// Band number `band` of `limit` items that are cut into bands of `size`.
-pub(crate) fn band(band: usize, size: usize, limit: usize) -> Result<Range<usize>> {
-    let Some(bands) = limit.checked_div(size) else {
-        return Err(Error::invalid("a band cannot be empty"));
-    };
-    index("band", band, bands).map(|band| band * size..(band + 1) * size)
 }
 
 /// A range of a user's, with its open ends filled in but not yet checked.

@@ -1,13 +1,15 @@
 //! The elementary operations that a [`Slice`] and a [`Word`] share.
 
-use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not, RangeBounds};
+use std::ops::{BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Not};
+use std::ops::{Range, RangeBounds};
 
 use bitvec::prelude::{BitOrder, BitSlice, BitStore, BitVec, Lsb0};
 
-use crate::args::{self, Span};
+use crate::args::Span;
 use crate::element::sealed::Wrapper;
 use crate::error::Site;
 use crate::isa::{FOUND_BIT, Gate};
+use crate::position::Position;
 use crate::value::{Input, Lanes, Shape, Value};
 use crate::{Array, Device, Index, Operand, Result, Scalar, Slice, Word};
 
@@ -31,19 +33,22 @@ macro_rules! bit_vector {
                 Self(Value::create("ones", device, Shape::bits(len), fill))
             }
 
+            /// `len` copies of a flag.
+            #[track_caller]
+            pub fn filled(flag: impl AsRef<Scalar<bool>>, len: usize) -> Self {
+                let (device, flag) = (flag.as_ref().device(), flag.as_ref().as_input());
+                let fill = || Lanes::new(device, len).fill(1, flag);
+                Self(Value::create("filled", device, Shape::bits(len), fill))
+            }
+
             /// `len` bits, with ones in `range` only.
             #[doc(alias = "MASK")]
             #[track_caller]
             pub fn mask(device: &Device, len: usize, range: impl RangeBounds<usize>) -> Self {
                 Self(Value::create("mask", device, Shape::bits(len), || {
                     let ones = Span::new(&range, len).checked("bit")?;
-                    Value::from_run(
-                        device,
-                        Shape::bits(len),
-                        Input::ONES,
-                        0..ones.len(),
-                        ones.start,
-                    )
+                    let run = (&Position::START, ones.len());
+                    Value::from_run(device, Shape::bits(len), Input::ONES, run, ones.start)
                 }))
             }
 
@@ -82,8 +87,7 @@ macro_rules! bit_vector {
             /// The bit at `index`.
             #[track_caller]
             pub fn bit(&self, index: impl Index) -> Scalar<bool> {
-                let read =
-                    || self.0.read_row(args::index("bit", index.get(self.device())?, self.len())?);
+                let read = || self.0.read_row("bit", index.position(self.device())?);
                 Scalar::wrap(self.0.derive("bit", Shape::bits(1), read))
             }
 
@@ -91,8 +95,8 @@ macro_rules! bit_vector {
             #[track_caller]
             pub fn set_bit(&mut self, index: impl Index, bit: impl Operand<bool>) {
                 self.0.modify("set_bit", |bits| {
-                    let index = args::index("bit", index.get(bits.device())?, bits.rows())?;
-                    bits.write_row(Input::count(index), bit.input())
+                    let index = index.position(bits.device())?.below("bit", bits.rows())?;
+                    bits.write_row(index.input(), bit.input())
                 });
             }
 
@@ -106,16 +110,20 @@ macro_rules! bit_vector {
             #[doc(alias = "FND")]
             #[track_caller]
             pub fn first(&self) -> Scalar<Option<usize>> {
-                Scalar::part_of(find_first("first", &self.0), 0..FOUND_BIT)
+                Scalar::part_of(find_first(Site::of("first"), &self.0), position_bits(&self.0))
             }
 
             /// Clears the first one, and gives its position.
             #[doc(alias = "STEP")]
             #[track_caller]
             pub fn step(&mut self) -> Scalar<Option<usize>> {
-                let first = find_first("step", &self.0);
-                self.0.modify("step", |bits| bits.write_row(first.position(), Input::ZEROS));
-                Scalar::part_of(first, 0..FOUND_BIT)
+                self.step_at(Site::of("step"))
+            }
+
+            pub(crate) fn step_at(&mut self, site: Site) -> Scalar<Option<usize>> {
+                let first = find_first(site, &self.0);
+                self.0.modify_at(site, |bits| bits.write_row(first.position(), Input::ZEROS));
+                Scalar::part_of(first, position_bits(&self.0))
             }
 
             /// Only the first one.
@@ -140,15 +148,15 @@ macro_rules! bit_vector {
             #[doc(alias = "SOME")]
             #[track_caller]
             pub fn any(&self) -> Scalar<bool> {
-                Scalar::part_of(find_first("any", &self.0), FOUND_BIT..FOUND_BIT + 1)
+                Scalar::part_of(find_first(Site::of("any"), &self.0), FOUND_BIT..FOUND_BIT + 1)
             }
 
             /// Whether all bits are zero.
             #[doc(alias = "ZERO")]
             #[track_caller]
             pub fn none(&self) -> Scalar<bool> {
-                let inverted = gate("none", Gate::Xor, &find_first("none", &self.0), Input::ONES);
-                Scalar::part_of(inverted, FOUND_BIT..FOUND_BIT + 1)
+                let any = find_first(Site::of("none"), &self.0);
+                !Scalar::<bool>::part_of(any, FOUND_BIT..FOUND_BIT + 1)
             }
 
             /// The positions of the ones, in order. The call waits to learn how many there are.
@@ -226,9 +234,13 @@ fn gate(operation: &'static str, gate: Gate, left: &Value, right: Input<'_>) -> 
     left.derive(operation, left.shape(), || left.lanes().gate(gate, left.input(), right))
 }
 
-#[track_caller]
-fn find_first(operation: &'static str, bits: &Value) -> Value {
-    bits.derive(operation, Shape::FINDING, || bits.first())
+fn find_first(site: Site, bits: &Value) -> Value {
+    Value::create_at(site, bits.device(), Shape::FINDING, || bits.first())
+}
+
+/// The bits of a finding that a position in `bits` can take.
+fn position_bits(bits: &Value) -> Range<usize> {
+    0..bits.lanes().row_number_width().max(1)
 }
 
 fn from_bools(device: &Device, bools: &[bool]) -> Result<Value> {

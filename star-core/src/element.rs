@@ -23,6 +23,15 @@ pub(crate) mod sealed {
         fn from_key(key: i128) -> Self;
     }
 
+    /// An integer of any width.
+    pub trait Whole {}
+
+    /// An integer or a flag.
+    pub trait Bitwise {}
+
+    impl<T: Whole> Bitwise for T {}
+    impl Bitwise for bool {}
+
     /// A public type around one value.
     pub trait Wrapper {
         fn wrap(value: Value) -> Self;
@@ -96,9 +105,11 @@ macro_rules! element {
 macro_rules! integers {
     ($encoding:ident, $sum:ident: $($type:ident -> $wide:ident, $difference:ident, $unsigned:ident;)*) => {
         number!($sum, $encoding, 128, |x| x as i128, |key| key as $sum);
+        impl sealed::Whole for $sum {}
         $(
             number!($type, $encoding, $type::BITS, |x| x as i128, |key| key as $type);
             element!($type);
+            impl sealed::Whole for $type {}
 
             impl Integer for $type {
                 type Wide = $wide;

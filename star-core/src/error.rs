@@ -4,6 +4,8 @@ use std::fmt;
 use std::panic::Location;
 use std::sync::Arc;
 
+use crate::program::recorder;
+
 /// The result of reading from a device.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -60,6 +62,24 @@ pub enum ErrorKind {
         /// The bits at its destination.
         available: usize,
     },
+    /// Arithmetic on scalars has no exact result.
+    #[error("{0}")]
+    Arithmetic(String),
+    /// An argument of a program, or the state of a loop, has another shape than it must.
+    #[error("{0}")]
+    Shape(String),
+    /// A value of a capture was used in a way that cannot be recorded.
+    #[error("{0}")]
+    Capture(String),
+    /// A program was still running when it had taken the steps allowed to it.
+    #[error("the loop was stopped at the limit of {limit} steps")]
+    StepLimit {
+        /// The limit, in steps of the STAR model.
+        limit: u64,
+    },
+    /// A loop was stopped by [`Device::interrupt`](crate::Device::interrupt).
+    #[error("the loop was interrupted")]
+    Interrupted,
     /// An argument has no meaning for the operation.
     #[error("{0}")]
     InvalidArgument(String),
@@ -115,7 +135,7 @@ impl From<ErrorKind> for Error {
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0.site {
-            Some(site) => write!(f, "`{}` at {}: {}", site.operation, site.location, self.kind()),
+            Some(site) => write!(f, "{site}: {}", self.kind()),
             None => self.kind().fmt(f),
         }
     }
@@ -131,26 +151,37 @@ impl fmt::Debug for Error {
 impl std::error::Error for Error {}
 
 /// A call from the user's program.
-#[derive(Clone, Copy)]
-pub(crate) struct Site {
+// Public only because a plan mentions it.
+#[derive(Clone, Copy, Debug)]
+pub struct Site {
     operation: &'static str,
     location: &'static Location<'static>,
 }
 
+impl fmt::Display for Site {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}` at {}", self.operation, self.location)
+    }
+}
+
 impl Site {
     #[track_caller]
-    pub fn of(operation: &'static str) -> Self {
+    pub(crate) fn of(operation: &'static str) -> Self {
         Self { operation, location: Location::caller() }
     }
 
     /// Runs `body`, and blames this call for an error that no earlier one caused.
     #[inline]
-    pub fn run<T>(self, body: impl FnOnce() -> Result<T>) -> Result<T> {
-        body().map_err(|error| self.blame(error))
+    pub(crate) fn run<T>(self, body: impl FnOnce() -> Result<T>) -> Result<T> {
+        let result = body().map_err(|error| self.blame(error));
+        if recorder::is_active() {
+            recorder::end_call(self, result.as_ref().err());
+        }
+        result
     }
 
     #[cold]
-    fn blame(self, error: Error) -> Error {
+    pub(crate) fn blame(self, error: Error) -> Error {
         match error.0.site {
             Some(_) => error,
             None => Error(Arc::new(Cause { kind: error.kind().clone(), site: Some(self) })),

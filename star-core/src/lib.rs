@@ -6,11 +6,14 @@
 mod args;
 mod array;
 mod bit_vector;
+pub mod control;
+mod data;
 mod display;
 mod element;
 mod error;
 mod field;
 mod movement;
+mod position;
 mod scalar;
 mod slice;
 mod view;
@@ -21,11 +24,13 @@ mod cpu;
 mod device;
 #[doc(hidden)]
 pub mod isa;
+mod program;
 mod value;
 
-pub use args::{Index, Operand, Rows};
+pub use args::{Operand, Rows, ScalarOperand};
 pub use array::Array;
 pub use cpu::{Simd, host_memory_available};
+pub use data::{Arguments, Data, Visitor};
 #[doc(hidden)]
 pub use device::backend;
 pub use device::{Device, DeviceInfo, DeviceKind, HostBuffer, Options, Stats};
@@ -33,6 +38,10 @@ pub use element::{Element, Integer, Number, Row};
 pub use error::{Error, ErrorKind, Result};
 pub use field::{Field, Table};
 pub use isa::Comparison;
+pub use position::Index;
+pub use program::Program;
+#[doc(hidden)]
+pub use program::{frame, plan};
 pub use scalar::Scalar;
 pub use slice::Slice;
 pub use view::{CudaSpan, View, ViewMut};

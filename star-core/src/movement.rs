@@ -3,11 +3,12 @@
 use std::marker::PhantomData;
 use std::ops::{Range, RangeBounds};
 
-use crate::args::{self, Span};
-use crate::error::{ensure_below, ensure_equal};
-use crate::isa::Permutation;
+use crate::args::Span;
+use crate::error::ensure_equal;
+use crate::isa::{FOUND_BIT, Permutation};
+use crate::position::{Locate, Position};
 use crate::value::{Input, Shape, Value};
-use crate::{Array, Device, Error, Field, Index, Result, Row, Slice, Word};
+use crate::{Array, Device, Error, Field, Index, Result, Row, Scalar, Slice, Word};
 
 macro_rules! movement {
     ([$($generics:tt)*] $type:ty, $wrap:expr) => {
@@ -140,7 +141,7 @@ macro_rules! bit_sections {
             #[track_caller]
             pub fn set_section(&mut self, start: impl Index, source: &Self) {
                 self.0.modify("set_section", |bits| {
-                    set_section(bits, start.get(bits.device())?, &source.0)
+                    set_section(bits, start.position(bits.device())?, &source.0)
                 });
             }
 
@@ -155,15 +156,19 @@ bit_sections!(Slice);
 bit_sections!(Word);
 
 pub(crate) fn section(source: &Value, rows: Range<usize>) -> Result<Value> {
-    let shape = Shape { rows: rows.len(), ..source.shape() };
-    Value::from_run(source.device(), shape, source.input(), rows, 0)
+    section_at(source, &Position::Host(rows.start), rows.len())
 }
 
-pub(crate) fn set_section(target: &mut Value, start: usize, source: &Value) -> Result<()> {
+pub(crate) fn section_at(source: &Value, start: &Position, rows: usize) -> Result<Value> {
+    let shape = Shape { rows, ..source.shape() };
+    Value::from_run(source.device(), shape, source.input(), (start, rows), 0)
+}
+
+pub(crate) fn set_section(target: &mut Value, start: Position, source: &Value) -> Result<()> {
     source.check()?;
     ensure_equal("widths", target.columns(), source.columns())?;
-    args::run("row", start, source.rows(), target.rows())?;
-    target.write_run(source.input(), 0..source.rows(), start)
+    let start = start.starting("row", source.rows(), target.rows())?;
+    target.write_run(source.input(), 0..source.rows(), &start)
 }
 
 /// `value` with `columns` columns, which is itself if it has them.
@@ -177,15 +182,16 @@ pub(crate) fn extended(value: &Value, columns: usize, signed: bool) -> Result<Va
 fn shift(source: &Value, by: isize) -> Result<Value> {
     let rows = source.rows();
     let distance = by.unsigned_abs().min(rows);
-    let (from, to) = if by < 0 { (distance..rows, 0) } else { (0..rows - distance, distance) };
-    Value::from_run(source.device(), source.shape(), source.input(), from, to)
+    let (from, to) = if by < 0 { (distance, 0) } else { (0, distance) };
+    let run = (&Position::Host(from), rows - distance);
+    Value::from_run(source.device(), source.shape(), source.input(), run, to)
 }
 
 fn rotate(source: &Value, by: isize) -> Result<Value> {
     let rows = source.rows();
     let distance = (by as i128).rem_euclid(rows.max(1) as i128) as usize;
     let mut rotated = shift(source, distance.cast_signed())?;
-    rotated.write_run(source.input(), rows - distance..rows, 0).map(|()| rotated)
+    rotated.write_run(source.input(), rows - distance..rows, &Position::START).map(|()| rotated)
 }
 
 #[track_caller]
@@ -216,10 +222,11 @@ fn bit_reverse(source: &Value, segment: usize) -> Result<Value> {
 }
 
 fn gather(source: &Value, indices: &Array<usize>) -> Result<Value> {
-    let positions = Field::<usize>::pack(indices)?;
+    let [positions, _] = Field::<usize>::pack_array(indices, usize::BITS as usize)?;
     let highest = positions.lanes().extreme(true, positions.input(), Input::ONES)?;
     if !indices.is_empty() {
-        ensure_below("row", highest.read_number()? as usize, source.rows())?;
+        let highest = Scalar::<usize>::part_of(highest, 0..FOUND_BIT);
+        highest.position(source.device())?.below("row", source.rows())?;
     }
     source.gather(&indices.0)
 }

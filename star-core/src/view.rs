@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 
 use crate::error::Site;
 use crate::isa::{LINE_ROWS, Planes};
+use crate::position::Position;
 use crate::value::{Hold, Input, Value};
 use crate::{Array, Device, Element, Error, Field, Result, Row, Slice};
 
@@ -212,6 +213,8 @@ impl Drop for Lent<'_> {
     fn drop(&mut self) {
         let rows = self.0.rows();
         let padding = rows.next_multiple_of(LINE_ROWS) - rows;
-        self.0.modify("lend_mut", |value| value.write_run(Input::ZEROS, 0..padding, rows));
+        self.0.modify("lend_mut", |value| {
+            value.write_run(Input::ZEROS, 0..padding, &Position::Host(rows))
+        });
     }
 }

@@ -3,6 +3,7 @@
 use crate::element::sealed::Wrapper;
 use crate::error::{Site, ensure_fits};
 use crate::isa::Procedure;
+use crate::position::Position;
 use crate::value::{Input, Lanes, Shape, Value};
 use crate::{Comparison, Device, Error, Number, Operand, Result, Scalar, Slice, Table};
 
@@ -95,7 +96,9 @@ impl Word {
     fn add(&self, operation: &'static str, subtract: bool, other: Input<'_>) -> Self {
         Self(self.0.derive(operation, self.0.shape(), || {
             let add = Procedure::Add { subtract, keep_others: false };
-            self.lane().compute(add, self.len(), [self.as_input(), other], Input::ONES)?.read_row(0)
+            self.lane()
+                .compute(add, self.len(), [self.as_input(), other], Input::ONES)?
+                .read_row("row", Position::START)
         }))
     }
 

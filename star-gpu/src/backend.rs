@@ -1,10 +1,13 @@
 //! A GPU as a [`Backend`].
 
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use star_core::backend::{Backend, Block};
+use star_core::backend::{Backend, Block, Counters};
+use star_core::frame::Routine;
 use star_core::isa::Instruction;
+use star_core::plan::{Plan, Statement};
 use star_core::{CudaSpan, DeviceInfo, Result};
 
 use crate::kernels::{self, Arguments, Kernel, Launch, SCRATCH_BYTES};
@@ -21,6 +24,7 @@ pub(crate) struct Cuda {
     /// Held across launches of which one leaves its result in the scratch for the next.
     sequence: Mutex<()>,
     multiprocessors: usize,
+    counters: Arc<Counters>,
 }
 
 impl Cuda {
@@ -31,14 +35,16 @@ impl Cuda {
         let scratch = context.allocate(SCRATCH_BYTES)?;
         // SAFETY: the scratch is new, and that large.
         unsafe { transfers.upload(&vec![0; SCRATCH_BYTES], scratch.address)? };
+        let counters = Arc::default();
         Ok(Self {
             info: card.info(),
-            kernels: KernelCache::new(&context, compiler),
+            kernels: KernelCache::new(&context, compiler, &counters),
             context,
             transfers,
             scratch,
             sequence: Mutex::default(),
             multiprocessors: card.multiprocessors,
+            counters,
         })
     }
 
@@ -47,6 +53,7 @@ impl Cuda {
     unsafe fn launch(&self, launch: Launch, arguments: &Arguments) -> Result<()> {
         let function = self.kernels.get(launch.kernel, kernels::BLOCK_THREADS, Kernel::source)?;
         let blocks = launch.blocks(function.resident_blocks * self.multiprocessors);
+        self.counters.launches.fetch_add(1, Ordering::Relaxed);
         // SAFETY: every kernel takes `Arguments`, and the caller vouches for those.
         unsafe { function.launch(blocks, kernels::BLOCK_THREADS, arguments) }
     }
@@ -73,6 +80,7 @@ unsafe impl Backend for Cuda {
     }
 
     unsafe fn download(&self, address: usize, target: &mut [u8]) -> Result<()> {
+        self.counters.round_trips.fetch_add(1, Ordering::Relaxed);
         // SAFETY: passed on from the caller.
         unsafe { self.transfers.download(address, target) }
     }
@@ -103,7 +111,11 @@ unsafe impl Backend for Cuda {
         Some(self.context.span(address))
     }
 
-    fn kernels_compiled(&self) -> usize {
-        self.kernels.compiled()
+    fn compile(&self, _: &Plan, _: &[Statement]) -> Result<Option<(Box<dyn Routine>, usize)>> {
+        Err(star_core::ErrorKind::Backend("programs do not run on CUDA yet".into()).into())
+    }
+
+    fn counters(&self) -> &Counters {
+        &self.counters
     }
 }

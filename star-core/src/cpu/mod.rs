@@ -5,32 +5,42 @@
 
 mod block;
 mod crew;
+mod extreme;
 mod memory;
 mod movement;
 mod pack;
+mod pass;
 mod reader;
 mod reduce;
+mod short;
 mod simd;
 mod source;
 mod sweep;
 mod transpose;
 mod workers;
 
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 pub use memory::host_memory_available;
 pub(crate) use memory::{ensure_host_memory, zeroed_vec};
 pub use simd::Simd;
 
-use crate::backend::{Backend, Block};
+use crate::backend::{Backend, Block, Counters};
+use crate::frame::Routine;
 use crate::isa::{Instruction, Op};
+use crate::plan::{Plan, Statement};
 use crate::{CudaSpan, DeviceInfo, DeviceKind, Options, Result};
+use extreme::Extreme;
+use source::write_number;
 use workers::Workers;
 
 #[derive(Debug)]
 pub(crate) struct Cpu {
     info: DeviceInfo,
-    workers: Workers,
+    workers: Arc<Workers>,
+    counters: Counters,
 }
 
 impl Cpu {
@@ -49,7 +59,7 @@ impl Cpu {
             memory: memory::host_memory_total(),
             details: workers.to_string(),
         };
-        Self { info, workers }
+        Self { info, workers: Arc::new(workers), counters: Counters::default() }
     }
 }
 
@@ -82,6 +92,7 @@ unsafe impl Backend for Cpu {
     }
 
     unsafe fn download(&self, address: usize, target: &mut [u8]) -> Result<()> {
+        self.counters.round_trips.fetch_add(1, Ordering::Relaxed);
         // SAFETY: the caller gives that many initialised bytes at `address`.
         let source = unsafe { std::slice::from_raw_parts(address as *const u8, target.len()) };
         self.workers.copy(source, target);
@@ -89,19 +100,30 @@ unsafe impl Backend for Cpu {
     }
 
     unsafe fn run(&self, Instruction { op, inputs, outputs }: Instruction<'_>) -> Result<()> {
-        let (workers, output) = (&self.workers, outputs[0]);
+        self.counters.launches.fetch_add(1, Ordering::Relaxed);
+        let (workers, output) = (&*self.workers, outputs[0]);
         let (table, count) = (|i: usize| inputs[i].planes(), |i: usize| inputs[i].count());
         // SAFETY: each kernel gets the operands that its `Op` documents, under our own contract.
         unsafe {
             match op {
                 Op::Sweep { procedure, width, signed } => {
-                    sweep::run(workers, procedure, block::Steps { width, signed }, inputs, outputs);
+                    let (steps, streams) =
+                        (block::Steps { width, signed }, sweep::streams(outputs));
+                    sweep::run(workers, procedure, steps, inputs, outputs, streams);
                 }
-                Op::RowNumbers => movement::row_numbers(workers, count(0), output),
-                Op::Sum => reduce::sum(workers, inputs[0], inputs[1], output),
-                Op::First => reduce::first(workers, table(0), output),
+                Op::RowNumbers => movement::row_numbers(workers, count(0), 0, output),
+                Op::Sum => write_number(output, reduce::sum(workers, inputs[0], inputs[1])),
+                Op::First => {
+                    let row = reduce::first(workers, table(0)).map(|row| row as i128);
+                    write_number(output, reduce::finding(row, table(0).rows));
+                }
                 Op::Extreme { largest } => {
-                    reduce::extreme(workers, largest, inputs[0], inputs[1], output);
+                    let (values, selected) = (inputs[0], inputs[1]);
+                    extreme::run(
+                        workers,
+                        Extreme { largest, values, selected, best: None },
+                        output,
+                    );
                 }
                 Op::Indices => reduce::indices(workers, table(0), output),
                 Op::ReadRow => movement::read_row(workers, inputs[0], count(1), output),
@@ -134,5 +156,17 @@ unsafe impl Backend for Cpu {
 
     fn cuda_span(&self, _address: usize) -> Option<CudaSpan> {
         None
+    }
+
+    fn compile(
+        &self,
+        plan: &Plan,
+        statements: &[Statement],
+    ) -> Result<Option<(Box<dyn Routine>, usize)>> {
+        Ok(pass::compile(&self.workers, plan, &statements[0]).map(|routine| (routine, 1)))
+    }
+
+    fn counters(&self) -> &Counters {
+        &self.counters
     }
 }

@@ -66,12 +66,18 @@ fn bit(words: &[u64], row: usize) -> bool {
     words[row / 64] >> (row % 64) & 1 == 1
 }
 
-pub(super) unsafe fn row_numbers(workers: &Workers, first_bit: usize, table: Planes) {
+/// The table's rows are numbered from `first_row`, which starts a word.
+pub(super) unsafe fn row_numbers(
+    workers: &Workers,
+    first_bit: usize,
+    first_row: usize,
+    table: Planes,
+) {
     let column = |column: usize| {
         let bit = first_bit + column;
         // The low six bits repeat in every word, and the others are the same throughout one.
         let pattern = bit_by_bit(0, 64, |row| row >> bit & 1 == 1);
-        move |row: usize| pattern | ((row >> bit & 1) as u64).wrapping_neg()
+        move |row: usize| pattern | (((first_row + row) >> bit & 1) as u64).wrapping_neg()
     };
     // SAFETY: passed on from the caller.
     unsafe { fill_words(workers, table, all_words(table), 0, column) }
@@ -83,6 +89,14 @@ pub(super) unsafe fn read_row(workers: &Workers, source: Operand, row: usize, wo
     let column = |_| move |first| bit_by_bit(first, word.rows, bit);
     // SAFETY: passed on from the caller.
     unsafe { fill_words(workers, word, all_words(word), 64, column) }
+}
+
+/// The number in a row, in `width` bits, which are at most 128.
+#[inline]
+pub(super) unsafe fn row_as_number(source: Operand, row: usize, width: usize) -> i128 {
+    // SAFETY: the source is readable, and has that row if it is a table.
+    let bit = |plane| unsafe { Source::of(&source, plane).bit(row) };
+    i128::from(bit_by_bit(0, width, bit)) | i128::from(bit_by_bit(64, width, bit)) << 64
 }
 
 pub(super) unsafe fn write_row(number: Operand, row: Operand, table: Planes) {

@@ -1,18 +1,17 @@
-//! Reductions: sums, the first one, extremes, and the positions of the ones.
+//! Reductions: sums, the first one, and the positions of the ones.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::block::{BLOCK_LINES, Block, Job, Steps, Target, block_lines};
+use super::block::{BLOCK_LINES, block_lines};
 use super::simd::{Kernel, Line};
-use super::source::{Source, last_rows, words, write_number};
+use super::source::{Source, words};
 use super::workers::Workers;
-use crate::isa::{Comparison, FOUND_BIT, LINE_BYTES, Operand, Planes};
+use crate::isa::{FOUND_BIT, LINE_BYTES, Operand, Planes};
 
 /// The number of blocks, and the bytes in each.
 #[inline]
-fn blocks(planes: Planes) -> (usize, usize) {
+pub(super) fn blocks(planes: Planes) -> (usize, usize) {
     (
         planes.lines().div_ceil(BLOCK_LINES),
         planes.lines().min(BLOCK_LINES) * LINE_BYTES * planes.columns,
@@ -36,10 +35,10 @@ fn ones(words: &[u64]) -> u64 {
     ones
 }
 
+/// The word of a finding, which holds `otherwise` if nothing was found.
 #[inline]
-unsafe fn write_finding(finding: Planes, number: u64, found: bool) {
-    // SAFETY: passed on from the caller.
-    unsafe { write_number(finding, i128::from(number) | i128::from(found) << FOUND_BIT) }
+pub(super) fn finding(found: Option<i128>, otherwise: usize) -> i128 {
+    found.map_or(otherwise as i128, |number| i128::from(number as u64) | 1 << FOUND_BIT)
 }
 
 /// A sum carries no state, so it reads long runs of a plane, which the hardware prefetches best.
@@ -83,7 +82,7 @@ impl Kernel for Sum {
 }
 
 #[inline]
-pub(super) unsafe fn sum(workers: &Workers, values: Operand, selected: Operand, output: Planes) {
+pub(super) unsafe fn sum(workers: &Workers, values: Operand, selected: Operand) -> i128 {
     let (blocks, block_bytes) = blocks(values.planes());
     // SAFETY: passed on from the caller.
     unsafe {
@@ -91,8 +90,7 @@ pub(super) unsafe fn sum(workers: &Workers, values: Operand, selected: Operand, 
             Operand::Table { planes, .. } => (Some(planes), blocks),
             constant => (None, if Source::of(&constant, 0).bit(0) { blocks } else { 0 }),
         };
-        let sum = workers.reduce(&Sum { values, selected }, blocks, block_bytes, |a, b| a + b);
-        write_number(output, sum);
+        workers.reduce(&Sum { values, selected }, blocks, block_bytes, |a, b| a + b)
     }
 }
 
@@ -128,7 +126,7 @@ impl Kernel for First {
 }
 
 #[inline]
-pub(super) unsafe fn first(workers: &Workers, slice: Planes, finding: Planes) {
+pub(super) unsafe fn first(workers: &Workers, slice: Planes) -> Option<usize> {
     /// A one is usually near the start, and then no other thread needs waking.
     const NEAR_BLOCKS: usize = 16;
     let kernel = First { slice, position: AtomicUsize::new(slice.rows) };
@@ -139,123 +137,8 @@ pub(super) unsafe fn first(workers: &Workers, slice: Planes, finding: Planes) {
         if blocks > NEAR_BLOCKS && kernel.position.load(Ordering::Relaxed) == slice.rows {
             workers.run(&kernel, blocks, block_bytes);
         }
-        let row = kernel.position.into_inner();
-        write_finding(finding, row as u64, row < slice.rows);
     }
-}
-
-/// Each block is first compared with the best value so far, which reads few planes and usually
-/// rules out all of its rows.
-struct Extreme {
-    largest: bool,
-    values: Operand,
-    selected: Operand,
-    best: Mutex<Option<i128>>,
-}
-
-impl Extreme {
-    fn best(&self) -> MutexGuard<'_, Option<i128>> {
-        self.best.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// The extreme of the candidates, which are rows of some lines: from the top, each plane
-    /// keeps those that have the better bit, if any has it.
-    #[inline(always)]
-    unsafe fn narrow<L: Line>(&self, candidates: &mut Vec<(usize, L)>) -> i128 {
-        let width = self.values.planes().columns;
-        let mut value = 0;
-        for column in (0..width).rev() {
-            let is_sign = self.values.is_signed_table() && column + 1 == width;
-            let better = self.largest != is_sign;
-            let mut kept = 0;
-            // SAFETY: the values have these lines.
-            unsafe {
-                let plane = Source::of(&self.values, column);
-                for i in 0..candidates.len() {
-                    let (line, rows) = candidates[i];
-                    let rows = rows & (plane.line::<L>(line) ^ L::splat(!better));
-                    if rows.any() {
-                        candidates[kept] = (line, rows);
-                        kept += 1;
-                    }
-                }
-            }
-            if kept > 0 {
-                candidates.truncate(kept);
-            }
-            let bit = i128::from((kept > 0) == better);
-            value += if is_sign { -bit } else { bit } << column;
-        }
-        value
-    }
-}
-
-impl Kernel for Extreme {
-    type Output = ();
-
-    #[inline(always)]
-    unsafe fn run<L: Line>(&self, blocks: Range<usize>) {
-        let values = self.values.planes();
-        let steps = Steps { width: values.columns, signed: self.values.is_signed_table() };
-        let sweep = if self.largest { Comparison::Greater } else { Comparison::Less };
-        let mut swept = Block::<L, 2>::new();
-        let mut candidates = Vec::with_capacity(values.lines().min(BLOCK_LINES));
-        for block in blocks {
-            let lines = block_lines(values, block);
-            let best = *self.best();
-            let inputs = &[
-                self.values,
-                Operand::Number(best.unwrap_or(0)),
-                Operand::Number(0),
-                self.selected,
-            ];
-            let job = Job { sweep, steps, inputs, target: Target::default() };
-            candidates.clear();
-            // SAFETY: the values and the selection have these lines, and nothing is written.
-            let extreme = unsafe {
-                let selected = Source::of(&self.selected, 0);
-                if best.is_some() {
-                    job.sweep_block(&mut swept, lines.clone(), 0..steps.width);
-                }
-                for line in lines {
-                    let mut rows: L = match best {
-                        Some(_) => job.flags(&swept, line)[0],
-                        None => selected.line(line),
-                    };
-                    if line + 1 == values.lines() {
-                        rows = rows & last_rows(values.rows);
-                    }
-                    if rows.any() {
-                        candidates.push((line, rows));
-                    }
-                }
-                if candidates.is_empty() {
-                    continue;
-                }
-                self.narrow(&mut candidates)
-            };
-            let mut best = self.best();
-            let other = best.unwrap_or(extreme);
-            *best = Some(if self.largest { other.max(extreme) } else { other.min(extreme) });
-        }
-    }
-}
-
-pub(super) unsafe fn extreme(
-    workers: &Workers,
-    largest: bool,
-    values: Operand,
-    selected: Operand,
-    finding: Planes,
-) {
-    let kernel = Extreme { largest, values, selected, best: Mutex::new(None) };
-    let (blocks, block_bytes) = blocks(values.planes());
-    // SAFETY: passed on from the caller.
-    unsafe {
-        workers.run(&kernel, blocks, block_bytes);
-        let best = *kernel.best();
-        write_finding(finding, best.unwrap_or(0) as u64, best.is_some());
-    }
+    Some(kernel.position.into_inner()).filter(|&row| row < slice.rows)
 }
 
 /// The number of ones in each block.

@@ -3,14 +3,16 @@
 use std::ops::Range;
 
 use super::block::{BLOCK_LINES, Block, Job, Steps, Target, block_lines};
+use super::short::{Short, is_short};
 use super::simd::{Kernel, Line, STREAMED_BYTES, fence};
 use super::source::last_rows;
 use super::workers::Workers;
 use crate::isa::{LINE_BYTES, LINE_ROWS, Operand, Order, Planes, Procedure, Sweep, SweepVisitor};
+use crate::plan::FUSED_COLUMNS;
 
 /// Independent planes are shared out in bands of this many, so that a wide table with few rows
 /// has work for every thread.
-const BAND_PLANES: usize = 64;
+const BAND_PLANES: usize = FUSED_COLUMNS;
 
 /// A unit is one block of rows by one band of planes.
 struct Blocks<'a, S, const N: usize> {
@@ -73,6 +75,7 @@ struct Launch<'a> {
     steps: Steps,
     inputs: &'a [Operand; 4],
     outputs: &'a [Planes],
+    streams: bool,
 }
 
 impl SweepVisitor for Launch<'_> {
@@ -80,17 +83,21 @@ impl SweepVisitor for Launch<'_> {
 
     #[inline]
     fn visit<const N: usize, S: Sweep<N>>(self, sweep: S) {
-        let Self { workers, steps, inputs, outputs } = self;
+        let Self { workers, steps, inputs, outputs, streams } = self;
         let none = Planes { columns: 0, ..outputs[0] };
         let planes = if S::WRITES { outputs[0] } else { none };
         let flags = outputs.get(usize::from(S::WRITES)).copied().unwrap_or(none);
         let (lines, in_place) = (flags.lines(), S::WRITES && inputs[0].is(planes));
-        let written = lines * LINE_BYTES * (planes.columns + flags.columns);
         let target = Target {
             planes,
-            streaming: !in_place && written >= STREAMED_BYTES,
+            streaming: streams && !in_place,
             skip_unselected: in_place && sweep.keeps_unselected(),
         };
+        let job = Job { sweep, steps, inputs, target };
+        if is_short(flags, steps) {
+            // SAFETY: only `run` makes a `Launch`, from operands that its caller vouches for.
+            return unsafe { workers.here(&Short { job, flags }, 0..1) };
+        }
 
         let banded = S::ORDER == Order::Any && steps.width > BAND_PLANES;
         let (bands, unit_planes) = if banded {
@@ -99,11 +106,18 @@ impl SweepVisitor for Launch<'_> {
             (1, steps.width)
         };
         let plane_bytes = lines.min(BLOCK_LINES) * LINE_BYTES * (1 + usize::from(S::WRITES));
-        let kernel = Blocks { job: Job { sweep, steps, inputs, target }, flags, bands };
+        let kernel = Blocks { job, flags, bands };
         let units = lines.div_ceil(BLOCK_LINES) * bands;
-        // SAFETY: only `run` makes a `Launch`, from operands that its caller vouches for.
+        // SAFETY: as above.
         unsafe { workers.run(&kernel, units, plane_bytes.saturating_mul(unit_planes)) }
     }
+}
+
+/// Whether the outputs of a whole sweep would not stay in the cache.
+#[inline]
+pub(super) fn streams(outputs: &[Planes]) -> bool {
+    let planes: usize = outputs.iter().map(|output| output.columns).sum();
+    outputs[0].lines() * LINE_BYTES * planes >= STREAMED_BYTES
 }
 
 #[inline]
@@ -113,7 +127,8 @@ pub(super) unsafe fn run(
     steps: Steps,
     inputs: &[Operand],
     outputs: &[Planes],
+    streams: bool,
 ) {
     let inputs = inputs.try_into().expect("a sweep has four inputs");
-    procedure.define(Launch { workers, steps, inputs, outputs });
+    procedure.define(Launch { workers, steps, inputs, outputs, streams });
 }

@@ -76,6 +76,16 @@ impl Workers {
             .filter_map(|result| result.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 
+    /// Runs `kernel` on this thread.
+    ///
+    /// # Safety
+    /// The kernel's own.
+    #[inline]
+    pub unsafe fn here<K: Kernel>(&self, kernel: &K, units: Range<usize>) -> K::Output {
+        // SAFETY: passed on from the caller.
+        unsafe { self.simd.run(kernel, units) }
+    }
+
     /// As [`reduce`](Self::reduce), for a kernel with no result.
     #[inline]
     pub unsafe fn run<K: Kernel<Output = ()>>(&self, kernel: &K, units: usize, unit_bytes: usize) {

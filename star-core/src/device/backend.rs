@@ -1,9 +1,12 @@
 //! The contract between the front end and a device. Not part of the stable API.
 
 use std::fmt::Debug;
+use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::time::Duration;
 
+use crate::frame::Routine;
 use crate::isa::Instruction;
+use crate::plan::{Plan, Statement};
 use crate::{CudaSpan, DeviceInfo, Result};
 
 /// Memory, aligned to a line, that is freed when this is dropped.
@@ -65,8 +68,24 @@ pub unsafe trait Backend: Debug + Send + Sync {
     /// `address` as CUDA code sees it, or `None` if this device's memory is the host's.
     fn cuda_span(&self, address: usize) -> Option<CudaSpan>;
 
-    /// How many kernels were compiled, not found in a cache.
-    fn kernels_compiled(&self) -> usize {
-        0
-    }
+    /// Compiles as many of the first statements as it runs in one go, and tells how many. It must
+    /// take every pass, and every step that puts a word in a register; the host can do the rest.
+    fn compile(
+        &self,
+        plan: &Plan,
+        statements: &[Statement],
+    ) -> Result<Option<(Box<dyn Routine>, usize)>>;
+
+    /// What it has done so far.
+    fn counters(&self) -> &Counters;
+}
+
+/// The counts that [`Stats`](crate::Stats) reports.
+#[derive(Debug, Default)]
+#[allow(missing_docs)]
+pub struct Counters {
+    pub launches: AtomicU64,
+    pub round_trips: AtomicU64,
+    pub model_steps: AtomicU64,
+    pub kernels_compiled: AtomicUsize,
 }

@@ -6,6 +6,7 @@ mod options;
 mod pool;
 
 use std::fmt;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
@@ -25,6 +26,22 @@ pub struct Device(Arc<Shared>);
 struct Shared {
     pool: Pool,
     backend: Box<dyn Backend>,
+    interrupts: AtomicUsize,
+}
+
+/// Tells a loop whether its device has been interrupted since it began.
+#[derive(Debug)]
+pub(crate) struct Watch {
+    device: Device,
+    interrupts: usize,
+}
+
+impl Watch {
+    #[inline]
+    pub fn check(&self) -> Result<()> {
+        let is_quiet = self.device.0.interrupts.load(Ordering::Relaxed) == self.interrupts;
+        if is_quiet { Ok(()) } else { Err(ErrorKind::Interrupted.into()) }
+    }
 }
 
 /// The kind of processor behind a [`Device`].
@@ -65,6 +82,13 @@ pub struct Stats {
     pub bytes_allocated: u128,
     /// Kernels that were in neither the memory cache nor the disk cache.
     pub kernels_compiled: usize,
+    /// Kernels started on a GPU. On a CPU, instructions and fused passes.
+    pub launches: u64,
+    /// How often the host has waited for a result.
+    pub round_trips: u64,
+    /// What the runs of all [programs](crate::Program) would cost on the STAR machine: a step for
+    /// each operation on a slice or a word, and one for each turn of a loop.
+    pub model_steps: u64,
 }
 
 impl Device {
@@ -83,7 +107,7 @@ impl Device {
     #[doc(hidden)]
     pub fn new(backend: impl Backend + 'static, options: &Options) -> Self {
         let pool = Pool::new(backend.info().memory, options.memory_limit);
-        Self(Arc::new(Shared { pool, backend: Box::new(backend) }))
+        Self(Arc::new(Shared { pool, backend: Box::new(backend), interrupts: AtomicUsize::new(0) }))
     }
 
     /// What this device is.
@@ -104,7 +128,30 @@ impl Device {
 
     /// Its memory use and other counters.
     pub fn stats(&self) -> Stats {
-        Stats { kernels_compiled: self.backend().kernels_compiled(), ..self.0.pool.stats() }
+        let counters = self.backend().counters();
+        Stats {
+            kernels_compiled: counters.kernels_compiled.load(Ordering::Relaxed),
+            launches: counters.launches.load(Ordering::Relaxed),
+            round_trips: counters.round_trips.load(Ordering::Relaxed),
+            model_steps: counters.model_steps.load(Ordering::Relaxed),
+            ..self.0.pool.stats()
+        }
+    }
+
+    /// Makes the [loops](crate::control) that are running on this device fail, on a GPU within
+    /// about a tenth of a second. Later work is not affected. A handler of Ctrl-C may call this.
+    pub fn interrupt(&self) {
+        self.0.interrupts.fetch_add(1, Ordering::Relaxed);
+    }
+
+    pub(crate) fn watch(&self) -> Watch {
+        Watch { device: self.clone(), interrupts: self.0.interrupts.load(Ordering::Relaxed) }
+    }
+
+    /// A number that only its clones share, and that is not zero.
+    #[inline(always)]
+    pub(crate) fn identity(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
     }
 
     /// Returns the memory that is kept for reuse to the system.

@@ -4,8 +4,9 @@ use super::{Field, Table};
 use crate::element::format;
 use crate::element::sealed::Wrapper;
 use crate::error::{Site, ensure_below, ensure_fits};
-use crate::isa::{Op, Planes};
+use crate::isa::{Calculation, Op, Planes};
 use crate::movement::{extended, section};
+use crate::program::recorder;
 use crate::value::{Input, Lanes, Shape, Value};
 use crate::{Array, Device, DeviceKind, Element, Error, Integer, Result};
 
@@ -27,14 +28,16 @@ impl<T: Element> Field<T> {
                 [sample, values].map(|values| (Input::host(as_bytes(values)), values.len()));
             Self::pack_narrowest(device, sources)
         };
-        Site::of("from_values").run(load).map(Self::wrap)
+        Site::of("from_values").run(|| recorder::suspended(load)).map(Self::wrap)
     }
 
     /// Transposes an array into bit slices, as few as it needs. The call waits to learn how many.
     #[track_caller]
     pub fn from_array(array: &Array<T>) -> Self {
         let shape = Shape { rows: array.len(), columns: T::WIDTH };
-        Self::wrap(array.0.derive("from_array", shape, || Self::pack(array)))
+        Self::wrap(
+            array.0.derive("from_array", shape, || recorder::suspended(|| Self::pack(array))),
+        )
     }
 
     /// Transposes an array into `width` bit slices. The call waits to check that all values fit.
@@ -43,9 +46,10 @@ impl<T: Element> Field<T> {
         let shape = Shape { rows: array.len(), columns: width };
         Self::wrap(array.0.derive("from_array_with_width", shape, || {
             Self::ensure_width(width)?;
-            let (planes, needed) =
-                Self::pack_low(array.device(), (array.0.input(), array.len()), width)?;
-            ensure_fits(needed, width).map(|()| planes)
+            let [planes, magnitudes] = Self::pack_array(array, width)?;
+            let fit = Calculation::Fit { from_signed: false, to_signed: T::ENCODING.has_sign() };
+            Value::calculate(array.device(), fit, &[Input::word(&magnitudes, false)], width)?;
+            Ok(planes)
         }))
     }
 
@@ -76,7 +80,21 @@ impl<T: Element> Field<T> {
         Table::wrap(self.0)
     }
 
-    pub(crate) fn pack(array: &Array<T>) -> Result<Value> {
+    /// The low `width` bits of the elements, and the OR of their magnitudes.
+    pub(crate) fn pack_array(array: &Array<T>, width: usize) -> Result<[Value; 2]> {
+        Self::issue_pack(array.device(), (array.0.input(), array.len()), width)
+    }
+
+    fn issue_pack(
+        device: &Device,
+        (array, len): (Input<'_>, usize),
+        width: usize,
+    ) -> Result<[Value; 2]> {
+        let shapes = [Shape { rows: len, columns: width }, Shape::bits(64)];
+        Value::issue_pair(device, Op::Pack(format::<T>()), [array], shapes)
+    }
+
+    fn pack(array: &Array<T>) -> Result<Value> {
         let (bits, sampled) = (array.0.rows(), array.len().min(SAMPLE));
         let sample = section(&array.0, bits - sampled * T::WIDTH..bits)?;
         let sources = [(sample.input(), sampled), (array.0.input(), array.len())];
@@ -98,12 +116,10 @@ impl<T: Element> Field<T> {
     /// The low `width` bits of `len` elements, and the width that they need.
     fn pack_low(
         device: &Device,
-        (array, len): (Input<'_>, usize),
+        array: (Input<'_>, usize),
         width: usize,
     ) -> Result<(Value, usize)> {
-        let shapes = [Shape { rows: len, columns: width }, Shape::bits(64)];
-        let [planes, magnitudes] =
-            Value::issue_pair(device, Op::Pack(format::<T>()), [array], shapes)?;
+        let [planes, magnitudes] = Self::issue_pack(device, array, width)?;
         let needed = Input::number(magnitudes.read_number()?, T::ENCODING.has_sign()).width;
         Ok((planes, if Self::IS_FLOAT { T::WIDTH } else { needed.max(1) }))
     }

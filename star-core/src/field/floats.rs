@@ -4,16 +4,16 @@
 //! two zeros are neighbours, not equals.
 
 use crate::element::sealed::Key;
-use crate::isa::Gate;
+use crate::isa::{Calculation, Gate};
 use crate::value::{Input, Lanes, Value};
-use crate::{Comparison, Result};
+use crate::{Comparison, Device, Result};
 
 /// The keys of `-0.0` and `0.0`.
 const ZEROS: [i128; 2] = [-1, 0];
 
 /// The keys of a float type.
 #[derive(Clone, Copy)]
-pub(super) struct Floats {
+pub(crate) struct Floats {
     /// From minus infinity to infinity.
     ordered: [i128; 2],
 }
@@ -38,6 +38,35 @@ impl Floats {
     /// The rows in which `a` is `-0.0`.
     pub fn negative_zeros(self, lanes: Lanes<'_>, a: Input<'_>) -> Result<Value> {
         lanes.within(a, [ZEROS[0]; 2], Input::ONES)
+    }
+
+    /// Whether two scalars compare so.
+    pub fn compare_scalars(
+        self,
+        device: &Device,
+        comparison: Comparison,
+        [a, b]: [Input<'_>; 2],
+    ) -> Result<Value> {
+        let flag =
+            |calculation, inputs: &[Input<'_>]| Value::calculate(device, calculation, inputs, 1);
+        let compare =
+            |comparison, a, b| flag(Calculation::Compare { comparison, signed: true }, &[a, b]);
+        let choose = |condition: Value, a: &Value, otherwise: bool| {
+            let [condition, a] = [&condition, a].map(|flag| Input::word(flag, false));
+            flag(Calculation::Select, &[condition, a, Input::count(otherwise.into())])
+        };
+        let both_within = |range: [i128; 2]| {
+            let [low, high] = range.map(|end| Input::number(end, true));
+            let ends = [(low, a), (a, high), (low, b), (b, high)];
+            ends.into_iter().try_fold(Value::known(device, 1, 1), |inside, (lesser, greater)| {
+                choose(compare(Comparison::LessOrEqual, lesser, greater)?, &inside, false)
+            })
+        };
+        let [_, if_equal, _] = comparison.accepts();
+        let zeros = both_within(ZEROS)?;
+        let unless_zeros = flag(Calculation::Xor, &[Input::word(&zeros, false), Input::ONES])?;
+        let as_numbers = choose(unless_zeros, &compare(comparison, a, b)?, if_equal)?;
+        choose(both_within(self.ordered)?, &as_numbers, comparison == Comparison::NotEqual)
     }
 
     pub fn compare(

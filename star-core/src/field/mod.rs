@@ -12,6 +12,8 @@ mod search;
 
 use std::marker::PhantomData;
 
+pub(crate) use floats::Floats;
+
 use crate::element::sealed::Wrapper;
 use crate::error::ensure_fits;
 use crate::isa::{Encoding, Gate, Procedure};

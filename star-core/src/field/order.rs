@@ -4,6 +4,7 @@ use super::Field;
 use crate::element::sealed::Wrapper;
 use crate::error::ensure_fits;
 use crate::isa::{FOUND_BIT, Gate};
+use crate::position::Position;
 use crate::value::{Input, Lanes, Shape, Value};
 use crate::{Comparison, Element, Index, Integer, Result, Row, Rows, Scalar, Slice};
 
@@ -30,13 +31,13 @@ impl<T: Row> Field<T> {
     /// the earlier ones are taken.
     #[track_caller]
     pub fn top_k(&self, k: impl Index, rows: impl Rows) -> Slice {
-        self.mark("top_k", || self.first_k(true, k.get(self.device())?, rows.input()))
+        self.mark("top_k", || self.first_k(true, k.position(self.device())?, rows.input()))
     }
 
     /// As [`top_k`](Self::top_k), with the least values.
     #[track_caller]
     pub fn bottom_k(&self, k: impl Index, rows: impl Rows) -> Slice {
-        self.mark("bottom_k", || self.first_k(false, k.get(self.device())?, rows.input()))
+        self.mark("bottom_k", || self.first_k(false, k.position(self.device())?, rows.input()))
     }
 
     /// Runs `body` on the selected rows that have a place in the order: all but NaNs.
@@ -69,7 +70,7 @@ impl<T: Row> Field<T> {
     }
 
     /// Ranks the selected rows by value, as far as it takes to find the one of rank `k`.
-    fn rank(&self, largest: bool, k: usize, rows: Input<'_>) -> Result<Ranking<'_>> {
+    fn rank(&self, largest: bool, k: Position, rows: Input<'_>) -> Result<Ranking<'_>> {
         let mut ranking = self.ordered(rows, |rows| Ranking::new(self.lanes(), k, rows))?;
         // `-0.0` ties with `0.0`, so the ones of its key are left out.
         let negative_zeros = Self::floats()
@@ -85,7 +86,7 @@ impl<T: Row> Field<T> {
         Ok(ranking)
     }
 
-    fn first_k(&self, largest: bool, k: usize, rows: Input<'_>) -> Result<Value> {
+    fn first_k(&self, largest: bool, k: Position, rows: Input<'_>) -> Result<Value> {
         let mut ranking = self.rank(largest, k, rows)?;
         for bit in (0..self.lanes().row_number_width()).rev() {
             ranking.split(self.lanes().row_numbers(bit..bit + 1)?.input(), false)?;
@@ -111,7 +112,7 @@ impl<T: Element> Field<T> {
     #[track_caller]
     pub fn kth_smallest(&self, k: impl Index, rows: impl Rows) -> Scalar<Option<T>> {
         self.find("kth_smallest", || {
-            let ranking = self.rank(false, k.get(self.device())?, rows.input())?.finish()?;
+            let ranking = self.rank(false, k.position(self.device())?, rows.input())?.finish()?;
             self.lanes().extreme(false, self.as_input(), ranking.tied.input())
         })
     }
@@ -142,7 +143,7 @@ impl<T: Integer> Field<T> {
 /// A radix selection of the row of rank `k`, with every decision taken on the device.
 struct Ranking<'a> {
     lanes: Lanes<'a>,
-    k: usize,
+    k: Position,
     /// The rows known to come before it: at most `k`.
     before: Value,
     /// The rows that agree with it in all planes so far.
@@ -150,7 +151,7 @@ struct Ranking<'a> {
 }
 
 impl<'a> Ranking<'a> {
-    fn new(lanes: Lanes<'a>, k: usize, rows: Input<'_>) -> Result<Self> {
+    fn new(lanes: Lanes<'a>, k: Position, rows: Input<'_>) -> Result<Self> {
         Ok(Self { lanes, k, before: lanes.fill(1, Input::ZEROS)?, tied: lanes.fill(1, rows)? })
     }
 
@@ -159,7 +160,7 @@ impl<'a> Ranking<'a> {
         let gate = if ones_first { Gate::And } else { Gate::AndNot };
         let mut leading = self.lanes.gate(gate, self.tied.input(), plane)?;
         let count = self.lanes.gate(Gate::Or, self.before.input(), leading.input())?.count()?;
-        let (count, k) = (Input::word(&count, false), Input::count(self.k));
+        let (count, k) = (Input::word(&count, false), self.k.input());
         let one_lane = Lanes::new(self.tied.device(), 1);
         let all_before = one_lane.compare(Comparison::LessOrEqual, count, k, Input::ONES)?;
         let if_all_before = Input::word(&all_before, false);

@@ -1,12 +1,13 @@
 //! Reading and writing rows, columns and bands, and updating the selected rows.
 
-use std::ops::{Range, RangeBounds};
+use std::ops::RangeBounds;
 
 use super::{Field, Table};
-use crate::args::{self, Span, ensure_writable};
+use crate::args::{Span, ensure_writable};
 use crate::element::sealed::Wrapper;
 use crate::isa::{Gate, Procedure};
-use crate::movement::{extended, section, set_section};
+use crate::movement::{extended, section_at, set_section};
+use crate::position::Position;
 use crate::value::{Input, Shape, Value};
 use crate::{Index, Integer, Operand, Result, Row, Rows, Slice};
 
@@ -20,16 +21,17 @@ impl<T: Row> Field<T> {
     #[track_caller]
     pub fn row(&self, row: impl Index) -> T::OnDevice {
         let shape = Shape::bits(self.width().min(T::WIDTH));
-        Wrapper::wrap(self.0.derive("row", shape, || self.0.read_row(row.get(self.device())?)))
+        let read = || self.0.read_row("row", row.position(self.device())?);
+        Wrapper::wrap(self.0.derive("row", shape, read))
     }
 
     /// Writes one row.
     #[track_caller]
     pub fn set_row(&mut self, row: impl Index, number: impl Operand<T>) {
         self.0.modify("set_row", |table| {
-            let row = args::index("row", row.get(table.device())?, table.rows())?;
+            let row = row.position(table.device())?.below("row", table.rows())?;
             Self::make_room(table, number.input())?;
-            table.write_row(Input::count(row), number.input())
+            table.write_row(row.input(), number.input())
         });
     }
 
@@ -38,8 +40,7 @@ impl<T: Row> Field<T> {
     #[track_caller]
     pub fn column(&self, column: impl Index) -> Slice {
         self.mark("column", || {
-            let column = args::index("column", column.get(self.device())?, self.width())?;
-            self.0.view(column..column + 1)
+            self.0.view_at(&column.position(self.device())?.below("column", self.width())?, 1)
         })
     }
 
@@ -47,8 +48,8 @@ impl<T: Row> Field<T> {
     #[track_caller]
     pub fn set_column(&mut self, column: impl Index, bits: &Slice) {
         self.0.modify("set_column", |table| {
-            let column = args::index("column", column.get(table.device())?, table.columns())?;
-            replace_columns(table, column..column + 1, &bits.0)
+            let column = column.position(table.device())?.below("column", table.columns())?;
+            replace_columns(table, &column, &bits.0)
         });
     }
 
@@ -64,9 +65,12 @@ impl<T: Row> Field<T> {
     pub fn set_columns(&mut self, start: impl Index, source: &Table) {
         self.0.modify("set_columns", |table| {
             source.check()?;
-            let columns =
-                args::run("column", start.get(table.device())?, source.width(), table.columns())?;
-            replace_columns(table, columns, &source.0)
+            let start = start.position(table.device())?;
+            replace_columns(
+                table,
+                &start.starting("column", source.width(), table.columns())?,
+                &source.0,
+            )
         });
     }
 
@@ -75,7 +79,7 @@ impl<T: Row> Field<T> {
     #[track_caller]
     pub fn band(&self, band: impl Index, width: usize) -> Table {
         self.derive("band", width, || {
-            self.0.view(args::band(band.get(self.device())?, width, self.width())?)
+            self.0.view_at(&band.position(self.device())?.band(width, self.width())?, width)
         })
     }
 
@@ -85,11 +89,8 @@ impl<T: Row> Field<T> {
     pub fn set_band(&mut self, band: impl Index, source: &Table) {
         self.0.modify("set_band", |table| {
             source.check()?;
-            replace_columns(
-                table,
-                args::band(band.get(table.device())?, source.width(), table.columns())?,
-                &source.0,
-            )
+            let start = band.position(table.device())?.band(source.width(), table.columns())?;
+            replace_columns(table, &start, &source.0)
         });
     }
 
@@ -97,7 +98,8 @@ impl<T: Row> Field<T> {
     #[doc(alias = "TCOPY3")]
     #[track_caller]
     pub fn row_band(&self, band: impl Index, height: usize) -> Self {
-        let read = || section(&self.0, args::band(band.get(self.device())?, height, self.len())?);
+        let start = || band.position(self.device())?.band(height, self.len());
+        let read = || section_at(&self.0, &start()?, height);
         Self::wrap(self.0.derive("row_band", Shape { rows: height, ..self.0.shape() }, read))
     }
 
@@ -107,20 +109,20 @@ impl<T: Row> Field<T> {
     pub fn set_row_band(&mut self, band: impl Index, source: &Self) {
         self.0.modify("set_row_band", |table| {
             source.check()?;
-            source.write_into(
-                args::band(band.get(table.device())?, source.len(), table.rows())?.start,
-                table,
-            )
+            let start = band.position(table.device())?.band(source.len(), table.rows())?;
+            source.write_into(start, table)
         });
     }
 
     /// Overwrites the rows from `start` on with those of `source`.
     #[track_caller]
     pub fn set_section(&mut self, start: impl Index, source: &Self) {
-        self.0.modify("set_section", |table| source.write_into(start.get(table.device())?, table));
+        self.0.modify("set_section", |table| {
+            source.write_into(start.position(table.device())?, table)
+        });
     }
 
-    fn write_into(&self, start: usize, table: &mut Value) -> Result<()> {
+    fn write_into(&self, start: Position, table: &mut Value) -> Result<()> {
         Self::make_room(table, self.as_input())?;
         set_section(table, start, &extended(&self.0, table.columns(), self.is_signed())?)
     }
@@ -186,6 +188,7 @@ impl<T: Integer> Field<T> {
     }
 }
 
-fn replace_columns(table: &mut Value, columns: Range<usize>, source: &Value) -> Result<()> {
-    table.update_columns(columns, Procedure::Logic(Gate::Replace), source.input(), Input::ONES)
+fn replace_columns(table: &mut Value, first: &Position, source: &Value) -> Result<()> {
+    let replace = Procedure::Logic(Gate::Replace);
+    table.update_at((first, source.columns()), replace, source.input(), Input::ONES)
 }

@@ -5,10 +5,12 @@
 //! so a back end compiles nothing for a new key. The front end checks every shape and range before
 //! it issues an instruction.
 
+mod calculation;
 mod operand;
 mod procedures;
 mod sweep;
 
+pub use calculation::{Calculation, Operator, bits_of};
 pub use operand::{LINE_BYTES, LINE_ROWS, Operand, Planes};
 pub use procedures::{Comparison, Gate, HAMMING_BITS, Procedure};
 pub use sweep::{Bits, Order, Plane, Sweep, SweepVisitor};
@@ -76,6 +78,13 @@ pub enum Op {
     Pack(Format),
     /// `[table] -> [array]`: the reverse of `Pack`.
     Unpack(Format),
+}
+
+impl Op {
+    /// The sweep that copies `a`, if `b` is zero.
+    pub fn copy(width: usize) -> Self {
+        Self::Sweep { procedure: Procedure::Logic(Gate::Or), width, signed: false }
+    }
 }
 
 /// An order of the rows within a segment of length `s`.

@@ -24,6 +24,7 @@ pub struct Planes {
 
 impl Planes {
     /// The stride with which a new matrix is stored.
+    #[inline]
     pub(crate) fn stride_for(rows: usize, columns: usize) -> usize {
         // GPUs and adjacent-line prefetchers both fetch two lines at a time.
         const PAIR: usize = 2 * LINE_BYTES;

@@ -33,6 +33,21 @@ pub enum Procedure {
 }
 
 impl Procedure {
+    /// Whether its first output is a table of planes, not its flags.
+    pub fn writes_planes(self) -> bool {
+        struct Writes;
+
+        impl SweepVisitor for Writes {
+            type Output = bool;
+
+            fn visit<const N: usize, S: Sweep<N>>(self, _: S) -> bool {
+                S::WRITES
+            }
+        }
+
+        self.define(Writes)
+    }
+
     /// Hands this procedure's definition to `visitor`.
     #[inline]
     pub fn define<V: SweepVisitor>(self, visitor: V) -> V::Output {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Hold, Value};
 use crate::error::ensure_equal;
-use crate::isa::{Operand, Planes};
+use crate::isa::{Operand, Planes, bits_of};
 use crate::{Device, Result};
 
 /// A number for each row, `width` bits wide.
@@ -12,14 +12,14 @@ use crate::{Device, Result};
 #[allow(missing_debug_implementations)]
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
-    source: Source<'a>,
-    first: usize,
+    pub(crate) source: Source<'a>,
+    pub(crate) first: usize,
     pub(crate) width: usize,
     pub(crate) signed: bool,
 }
 
 #[derive(Clone, Copy)]
-enum Source<'a> {
+pub(crate) enum Source<'a> {
     Table(&'a Value),
     Word(&'a Value),
     Number(i128),
@@ -88,6 +88,23 @@ impl<'a> Input<'a> {
         }
     }
 
+    /// Whether it will have a value only when a program runs.
+    pub(crate) fn is_recorded(self) -> bool {
+        matches!(self.source, Source::Table(x) | Source::Word(x) if x.as_recorded().is_some())
+    }
+
+    /// Waits for a number of at most 128 bits, which is to be used on `device`.
+    pub(crate) fn read(self, device: &Device) -> Result<i128> {
+        match self.source {
+            Source::Word(word) => {
+                let bits = word.read_number()?;
+                device.ensure_same(word.device())?;
+                Ok(bits_of(bits, self.first, self.width, self.signed))
+            }
+            _ => Ok(self.as_number().expect("only words and numbers are read")),
+        }
+    }
+
     pub(crate) fn is_table(self) -> bool {
         matches!(self.source, Source::Table(_))
     }
@@ -123,6 +140,7 @@ impl<'a> Input<'a> {
             Source::Table(value) => {
                 Operand::Table { planes: value.planes_on(device, hold)?.band(first, width), signed }
             }
+            Source::Word(value) if value.is_known() => Operand::Number(self.read(device)?),
             Source::Word(value) => Operand::Word {
                 address: value.planes_on(device, hold)?.address,
                 first,

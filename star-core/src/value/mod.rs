@@ -9,10 +9,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use input::Input;
+pub(crate) use input::Source;
 pub(crate) use steps::Lanes;
 
 use crate::error::Site;
-use crate::isa::{FOUND_BIT, Instruction, Op, Operand, Planes};
+use crate::isa::{Calculation, FOUND_BIT, Instruction, Op, Operand, Planes};
+use crate::position::Position;
+use crate::program::recorder::{self, Recorded};
 use crate::{Device, Error, Result};
 use storage::{Buffer, ColumnView, Place};
 
@@ -46,6 +49,9 @@ enum Storage {
     Owned(Arc<Buffer>),
     View(Arc<ColumnView>),
     Failed(Arc<(Error, Device)>),
+    /// The word of a scalar, if the host has it.
+    Known(Arc<(i128, Device)>),
+    Recorded(Arc<Recorded>),
 }
 
 /// Keeps the planes of a view where they are while they are read.
@@ -59,6 +65,8 @@ impl Value {
             Storage::Owned(buffer) => &buffer.device,
             Storage::View(view) => &view.device,
             Storage::Failed(failure) => &failure.1,
+            Storage::Known(known) => &known.1,
+            Storage::Recorded(recorded) => &recorded.device,
         }
     }
 
@@ -85,10 +93,52 @@ impl Value {
         }
     }
 
+    /// Fails unless this value has its bits, and is on `device`.
+    pub(crate) fn ensure_present_on(&self, device: &Device) -> Result<()> {
+        self.check()?;
+        self.as_recorded().map_or(Ok(()), |recorded| Err(recorded.absence()))?;
+        device.ensure_same(self.device())
+    }
+
     /// A value of the intended shape that carries an error.
     #[cold]
-    fn failed(error: Error, device: &Device, shape: Shape) -> Self {
+    pub(crate) fn failed(error: Error, device: &Device, shape: Shape) -> Self {
         Self { shape, storage: Storage::Failed(Arc::new((error, device.clone()))) }
+    }
+
+    /// The word of a scalar that needs no memory on its device.
+    pub(crate) fn known(device: &Device, bits: i128, width: usize) -> Self {
+        Self {
+            shape: Shape::bits(width),
+            storage: Storage::Known(Arc::new((bits, device.clone()))),
+        }
+    }
+
+    pub(crate) fn recorded(recorded: Recorded, shape: Shape) -> Self {
+        Self { shape, storage: Storage::Recorded(Arc::new(recorded)) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn is_known(&self) -> bool {
+        matches!(self.storage, Storage::Known(_))
+    }
+
+    pub(crate) fn as_recorded(&self) -> Option<&Recorded> {
+        match &self.storage {
+            Storage::Recorded(recorded) => Some(recorded),
+            _ => None,
+        }
+    }
+
+    /// A number that only its clones share, for as long as one of them lives.
+    pub(crate) fn identity(&self) -> usize {
+        match &self.storage {
+            Storage::Owned(buffer) => Arc::as_ptr(buffer).addr(),
+            Storage::View(view) => Arc::as_ptr(view).addr(),
+            Storage::Failed(failure) => Arc::as_ptr(failure).addr(),
+            Storage::Known(known) => Arc::as_ptr(known).addr(),
+            Storage::Recorded(recorded) => Arc::as_ptr(recorded).addr(),
+        }
     }
 
     /// Runs a public operation that makes a value from nothing.
@@ -100,7 +150,17 @@ impl Value {
         shape: Shape,
         body: impl FnOnce() -> Result<Self>,
     ) -> Self {
-        Site::of(operation).run(body).unwrap_or_else(|error| Self::failed(error, device, shape))
+        Self::create_at(Site::of(operation), device, shape, body)
+    }
+
+    #[inline(always)]
+    pub(crate) fn create_at(
+        site: Site,
+        device: &Device,
+        shape: Shape,
+        body: impl FnOnce() -> Result<Self>,
+    ) -> Self {
+        site.run(body).unwrap_or_else(|error| Self::failed(error, device, shape))
     }
 
     /// Runs a public operation that makes a value from this one.
@@ -137,7 +197,12 @@ impl Value {
         operation: &'static str,
         body: impl FnOnce(&mut Self) -> Result<()>,
     ) {
-        if let Err(error) = Site::of(operation).run(|| self.check().and_then(|()| body(self))) {
+        self.modify_at(Site::of(operation), body);
+    }
+
+    #[inline]
+    pub(crate) fn modify_at(&mut self, site: Site, body: impl FnOnce(&mut Self) -> Result<()>) {
+        if let Err(error) = site.run(|| self.check().and_then(|()| body(self))) {
             *self = Self::failed(error, self.device(), self.shape);
         }
     }
@@ -168,13 +233,9 @@ impl Value {
         if let Storage::Owned(buffer) = &mut self.storage {
             Buffer::unshare(buffer)?;
         } else {
-            *self = self.duplicate()?;
+            self.storage = Storage::Owned(self.place()?.copy()?);
         }
         self.planes(&mut Hold::default())
-    }
-
-    fn is_view(&self) -> bool {
-        matches!(self.storage, Storage::View(_))
     }
 
     fn place(&self) -> Result<Place> {
@@ -182,21 +243,50 @@ impl Value {
             Storage::Owned(buffer) => Ok(Place::whole(buffer)),
             Storage::View(view) => Ok(view.place()),
             Storage::Failed(failure) => Err(failure.0.clone()),
+            Storage::Known(_) => unreachable!("only a scalar holds a known word"),
+            Storage::Recorded(recorded) => Err(recorded.absence()),
         }
     }
 
-    /// A copy in memory of its own.
+    /// A copy in memory of its own. In a program, the compiler decides what has any.
     pub(crate) fn duplicate(&self) -> Result<Self> {
+        if recorder::records(self.device()) {
+            return self.view(0..self.columns());
+        }
         let storage = Storage::Owned(self.place()?.copy()?);
         Ok(Self { shape: self.shape, storage })
     }
 
     /// Columns that are in range, without a copy.
     pub(crate) fn view(&self, columns: Range<usize>) -> Result<Self> {
-        assert!(columns.start <= columns.end && columns.end <= self.columns());
-        let storage = Storage::View(self.place()?.view(columns.start, columns.len()));
-        let shape = Shape { columns: columns.len(), ..self.shape };
-        Ok(Self { shape, storage })
+        self.view_at(&Position::Host(columns.start), columns.len())
+    }
+
+    pub(crate) fn view_at(&self, first: &Position, columns: usize) -> Result<Self> {
+        if recorder::records(self.device()) {
+            return recorder::with(|recorder| recorder.columns(self, first.input(), columns));
+        }
+        let first = first.now(self.device())?;
+        assert!(first + columns <= self.columns());
+        let storage = Storage::View(self.place()?.view(first, columns));
+        Ok(Self { shape: Shape { columns, ..self.shape }, storage })
+    }
+
+    /// The word that a calculation gives. The host does all that it has the inputs for.
+    pub(crate) fn calculate(
+        device: &Device,
+        calculation: Calculation,
+        inputs: &[Input<'_>],
+        width: usize,
+    ) -> Result<Self> {
+        if recorder::records(device) && inputs.iter().any(|input| input.is_recorded()) {
+            return recorder::with(|recorder| recorder.calculate(calculation, inputs, width));
+        }
+        let mut numbers = [0; 3];
+        for (number, input) in numbers.iter_mut().zip(inputs) {
+            *number = input.read(device)?;
+        }
+        Ok(Self::known(device, calculation.evaluate(numbers, width)?, width))
     }
 
     /// A value that the caller must fill, padding included, before anything reads it.
@@ -214,6 +304,9 @@ impl Value {
         inputs: [Input<'_>; I],
         shape: Shape,
     ) -> Result<Self> {
+        if recorder::records(device) {
+            return record(op, inputs, [shape]).map(|[output]| output);
+        }
         let output = Self::uninitialised(device, shape)?;
         run(device, op, inputs, &[output.planes(&mut Hold::default())?])?;
         Ok(output)
@@ -227,6 +320,9 @@ impl Value {
         inputs: [Input<'_>; I],
         shapes: [Shape; 2],
     ) -> Result<[Self; 2]> {
+        if recorder::records(device) {
+            return record(op, inputs, shapes);
+        }
         let pair =
             [Self::uninitialised(device, shapes[0])?, Self::uninitialised(device, shapes[1])?];
         let hold = &mut Hold::default();
@@ -238,14 +334,39 @@ impl Value {
     #[inline(always)]
     pub(crate) fn issue_in_place<const I: usize>(
         &mut self,
-        columns: Range<usize>,
+        (first, columns): (&Position, usize),
         op: Op,
         inputs: [Input<'_>; I],
     ) -> Result<()> {
-        assert!(columns.start <= columns.end && columns.end <= self.columns());
-        let target = self.planes_mut()?.band(columns.start, columns.len());
+        if recorder::records(self.device()) {
+            return self.record_update((first, columns), op, inputs);
+        }
+        let first = first.now(self.device())?;
+        assert!(first + columns <= self.columns());
+        let target = self.planes_mut()?.band(first, columns);
         run(self.device(), op, inputs, &[target])
     }
+
+    #[cold]
+    fn record_update<const I: usize>(
+        &mut self,
+        (first, columns): (&Position, usize),
+        op: Op,
+        inputs: [Input<'_>; I],
+    ) -> Result<()> {
+        let columns = (first.input(), columns);
+        *self = recorder::with(|recorder| recorder.update(self, columns, op, &inputs))?;
+        Ok(())
+    }
+}
+
+#[cold]
+fn record<const I: usize, const N: usize>(
+    op: Op,
+    inputs: [Input<'_>; I],
+    shapes: [Shape; N],
+) -> Result<[Value; N]> {
+    recorder::with(|recorder| recorder.issue(op, &inputs, shapes))
 }
 
 #[inline(always)]

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use bytemuck::Pod;
 
-use super::{Hold, Input, Shape, Value};
-use crate::error::{ensure_below, ensure_equal};
-use crate::isa::{LINE_BYTES, Op, Permutation};
+use super::{Hold, Input, Shape, Storage, Value};
+use crate::error::ensure_equal;
+use crate::isa::{LINE_BYTES, Op, Permutation, Planes};
+use crate::position::Position;
 use crate::{Device, Error, Result};
 
 impl Value {
@@ -16,9 +17,10 @@ impl Value {
         Self::issue(device, Op::ReadRow, [number, Input::ZEROS], Shape::bits(len))
     }
 
-    pub(crate) fn read_row(&self, row: usize) -> Result<Self> {
-        ensure_below("row", row, self.rows())?;
-        let inputs = [self.input(), Input::count(row)];
+    /// A row as a word. `what` is the name of a row in an error.
+    pub(crate) fn read_row(&self, what: &'static str, row: Position) -> Result<Self> {
+        let row = row.below(what, self.rows())?;
+        let inputs = [self.input(), row.input()];
         Self::issue(self.device(), Op::ReadRow, inputs, Shape::bits(self.columns()))
     }
 
@@ -27,19 +29,20 @@ impl Value {
         if number.is_table() {
             return Err(Error::invalid("a row takes one number, not a whole table"));
         }
-        self.issue_in_place(0..self.columns(), Op::WriteRow, [number, row])
+        self.issue_in_place((&Position::START, self.columns()), Op::WriteRow, [number, row])
     }
 
-    /// A value of `shape` that is zero, but for the rows `from` of `source` at row `to`.
+    /// A value of `shape` that is zero, but for `len` rows `from` there in `source`, at row `to`.
     pub(crate) fn from_run(
         device: &Device,
         shape: Shape,
         source: Input<'_>,
-        from: Range<usize>,
+        (from, len): (&Position, usize),
         to: usize,
     ) -> Result<Self> {
-        assert!(to + from.len() <= shape.rows);
-        Self::issue(device, Op::CopyRows { keep_others: false }, run(source, from, to), shape)
+        assert!(to + len <= shape.rows);
+        let inputs = [source, from.input(), Input::count(to), Input::count(len)];
+        Self::issue(device, Op::CopyRows { keep_others: false }, inputs, shape)
     }
 
     /// Copies the rows `from` of `source` to row `to`. They may reach into the padding.
@@ -47,10 +50,11 @@ impl Value {
         &mut self,
         source: Input<'_>,
         from: Range<usize>,
-        to: usize,
+        to: &Position,
     ) -> Result<()> {
         let op = Op::CopyRows { keep_others: true };
-        self.issue_in_place(0..self.columns(), op, run(source, from, to))
+        let inputs = [source, Input::count(from.start), to.input(), Input::count(from.len())];
+        self.issue_in_place((&Position::START, self.columns()), op, inputs)
     }
 
     /// Reorders the rows within segments, taking from `other` too if the permutation zips.
@@ -73,10 +77,9 @@ impl Value {
     }
 
     pub(crate) fn transpose(&self) -> Result<Self> {
-        // The view must not move between taking its stride and reading it.
-        let source = if self.is_view() { &self.duplicate()? } else { self };
-        let stride = source.planes(&mut Hold::default())?.stride;
-        source.runs_as_rows(stride * 8, Shape { rows: self.columns(), columns: self.rows() })
+        // A view of several columns has the stride of any table with its shape.
+        let stride = Planes::stride_for(self.rows(), self.columns());
+        self.runs_as_rows(stride * 8, Shape { rows: self.columns(), columns: self.rows() })
     }
 
     /// The positions of the ones in a slice, as an array. The host learns how many there are.
@@ -145,6 +148,9 @@ impl Value {
     /// The first 128 bits of a word, with zeros past its end.
     #[inline]
     pub(crate) fn read_number(&self) -> Result<i128> {
+        if let Storage::Known(known) = &self.storage {
+            return Ok(known.0);
+        }
         let mut bytes = [0; 16];
         if self.rows() == 0 {
             self.check()?
@@ -153,8 +159,4 @@ impl Value {
         }
         Ok(i128::from_le_bytes(bytes))
     }
-}
-
-fn run(source: Input<'_>, from: Range<usize>, to: usize) -> [Input<'_>; 4] {
-    [source, Input::count(from.start), Input::count(to), Input::count(from.len())]
 }

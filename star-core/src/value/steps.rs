@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::{Input, Shape, Value};
 use crate::isa::{Comparison, FOUND_BIT, Gate, Op, Procedure};
+use crate::position::Position;
 use crate::{Device, Result};
 
 /// The rows of a device on which a row-wise step works.
@@ -174,10 +175,22 @@ impl Value {
         b: Input<'_>,
         selected: Input<'_>,
     ) -> Result<()> {
-        let width = columns.len();
+        self.update_at((&Position::Host(columns.start), columns.len()), procedure, b, selected)
+    }
+
+    /// As [`update_columns`](Self::update_columns), for `width` columns from `first` on.
+    #[inline(always)]
+    pub(crate) fn update_at(
+        &mut self,
+        (first, width): (&Position, usize),
+        procedure: Procedure,
+        b: Input<'_>,
+        selected: Input<'_>,
+    ) -> Result<()> {
         let inputs = [Input::target(width, b.signed), b, Input::ZEROS, selected];
         self.lanes().ensure(&inputs)?;
-        self.issue_in_place(columns, Op::Sweep { procedure, width, signed: b.signed }, inputs)
+        let op = Op::Sweep { procedure, width, signed: b.signed };
+        self.issue_in_place((first, width), op, inputs)
     }
 
     /// Replaces the selected rows by a gate of them and `b`.

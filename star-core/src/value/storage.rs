@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use super::{Input, Shape};
 use crate::backend::Block;
 use crate::device::SizeClass;
-use crate::isa::{Gate, Instruction, Op, Operand, Planes, Procedure};
+use crate::isa::{Instruction, Op, Operand, Planes};
 use crate::{Device, Result};
 
 /// A block from a device's pool, laid out as planes.
@@ -105,7 +105,7 @@ impl Place {
         let Planes { rows, columns, .. } = self.planes;
         let device = &self.buffer.device;
         let copy = Buffer::uninitialised(device, Shape { rows, columns })?;
-        let op = Op::Sweep { procedure: Procedure::Logic(Gate::Or), width: columns, signed: false };
+        let op = Op::copy(columns);
         let source = Operand::Table { planes: self.planes, signed: false };
         let inputs = [source, Operand::Number(0), Operand::Number(0), Operand::Number(Input::ALL)];
         // SAFETY: the source is held by `self`, and the copy is new and of the same shape.

@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 use std::ffi::CString;
 use std::hash::Hash;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use cudarc::driver::result;
 use cudarc::driver::sys::{CUfunction, CUmodule};
 use star_core::Result;
+use star_core::backend::Counters;
 
 use super::disk_cache::DiskCache;
 use super::{Compiler, Context, Doing};
@@ -29,22 +30,18 @@ pub(crate) struct KernelCache<K> {
     compiler: Compiler,
     disk: DiskCache,
     entries: Mutex<HashMap<K, Entry>>,
-    compiled: AtomicUsize,
+    counters: Arc<Counters>,
 }
 
 impl<K: Copy + Eq + Hash> KernelCache<K> {
-    pub fn new(context: &Arc<Context>, compiler: Compiler) -> Self {
+    pub fn new(context: &Arc<Context>, compiler: Compiler, counters: &Arc<Counters>) -> Self {
         Self {
             context: Arc::clone(context),
             compiler,
             disk: DiskCache::from_environment(),
             entries: Mutex::default(),
-            compiled: AtomicUsize::new(0),
+            counters: Arc::clone(counters),
         }
-    }
-
-    pub fn compiled(&self) -> usize {
-        self.compiled.load(Ordering::Relaxed)
     }
 
     /// The kernel for `key`, which runs in blocks of `threads`.
@@ -81,7 +78,7 @@ impl<K: Copy + Eq + Hash> KernelCache<K> {
             return Ok(code);
         }
         let code = self.compiler.compile(source)?;
-        self.compiled.fetch_add(1, Ordering::Relaxed);
+        self.counters.kernels_compiled.fetch_add(1, Ordering::Relaxed);
         // A cache that cannot be written only costs the next process a compile.
         let _ = self.disk.store(&name, &code);
         Ok(code)

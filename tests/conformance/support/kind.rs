@@ -40,7 +40,13 @@ macro_rules! elements {
             }
 
             fn single(device: &Device, number: i128, _: usize) -> (Scalar<Self>, usize) {
-                (Scalar::new(device, Self::host(number)), Self::FULL.width_of(number).max(1))
+                let width = Self::FULL.width_of(number).max(1);
+                // One kind of scalar lies in the device's memory, and the host keeps the other.
+                let scalar = match number % 3 {
+                    0 => Scalar::new(device, Self::host(number)).narrow(width),
+                    _ => Field::from_values(device, &[Self::host(number)]).unwrap().row(0),
+                };
+                (scalar, width)
             }
 
             fn read(single: &Scalar<Self>) -> i128 {

@@ -56,6 +56,9 @@ impl fmt::Display for Simd {
 
 /// One bit from each of 512 rows: a cache line.
 pub(super) trait Line: Bits {
+    /// Whether the processor's registers hold 32 lines, and not 8 or fewer.
+    const HAS_MANY_REGISTERS: bool = false;
+
     /// # Safety
     /// `address` must be that of a readable line.
     unsafe fn load(address: usize) -> Self;

@@ -181,6 +181,8 @@ fn zip_halves(even: __m256i, odd: __m256i) -> Avx2 {
 }
 
 impl Line for Avx512 {
+    const HAS_MANY_REGISTERS: bool = true;
+
     #[inline(always)]
     unsafe fn load(address: usize) -> Self {
         // SAFETY: `has_avx512`, and the caller gives a readable line.

@@ -1,0 +1,147 @@
+//! Where the operands of a pass lie, and how many rows it takes at a time.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::super::block::BLOCK_LINES;
+use super::super::simd::STREAMED_BYTES;
+use super::gates::{CIRCUIT_LINES, PlacedGate};
+use crate::isa::{LINE_BYTES, LINE_ROWS, Op, Planes};
+use crate::plan::{Action, Effect, Pass, Plan, Step, Term, Var, Vars, Window};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Place {
+    Buffer {
+        window: Window,
+        signed: bool,
+    },
+    /// The address counts from the start of the scratch.
+    Scratch {
+        planes: Planes,
+        signed: bool,
+    },
+    Number(Term),
+}
+
+#[derive(Debug)]
+pub(super) struct Placed {
+    pub op: Op,
+    pub inputs: Vec<Place>,
+    pub outputs: Vec<Place>,
+    /// Whether its output goes past the cache.
+    pub streams: bool,
+}
+
+#[derive(Debug)]
+pub(super) enum Operation {
+    Step(Placed),
+    /// Some of the layout's gates.
+    Gates(Range<usize>),
+}
+
+#[derive(Debug)]
+pub(super) struct Layout {
+    pub block_lines: usize,
+    pub scratch_lines: usize,
+    /// A measure of the work on each line.
+    pub planes_swept: usize,
+    pub operations: Vec<Operation>,
+    pub gates: Vec<PlacedGate>,
+}
+
+impl Layout {
+    pub fn new(plan: &Plan, pass: &Pass) -> Self {
+        let widths = pass.steps.iter().map(|step| step.windows().map(|x| x.columns).max());
+        let planes_swept = widths.flatten().sum();
+        // Slices alone are best kept in the first-level cache; a table needs long runs of memory.
+        let most = if planes_swept == pass.steps.len() { CIRCUIT_LINES } else { BLOCK_LINES };
+        let block_lines = pass.rows.div_ceil(LINE_ROWS).clamp(1, most);
+
+        let mut last_use = HashMap::new();
+        for (i, step) in pass.steps.iter().enumerate() {
+            last_use.extend(step.windows().map(|window| (window.var, i)));
+        }
+        let mut scratch =
+            Scratch { plan, block_lines, lines: 0, used: HashMap::new(), free: Vec::new() };
+        let (mut operations, mut gates, mut cached) = (Vec::new(), Vec::new(), Vec::new());
+        let mut earlier = Vars::new();
+        for (i, step) in pass.steps.iter().enumerate() {
+            step.writes().filter(|var| pass.local.contains(var)).for_each(|var| scratch.take(var));
+            let is_final = step.writes().all(|var| last_use[&var] == i && !earlier.contains(&var));
+            let placed =
+                scratch.place(step, is_final && pass.stored.contains(&step.outputs[0].var));
+            match PlacedGate::of(&placed, &mut cached) {
+                Some(gate) => {
+                    gates.push(gate);
+                    match operations.last_mut() {
+                        Some(Operation::Gates(run)) => run.end += 1,
+                        _ => operations.push(Operation::Gates(gates.len() - 1..gates.len())),
+                    }
+                }
+                None => operations.push(Operation::Step(placed)),
+            }
+            for window in step.windows() {
+                earlier.insert(window.var);
+                if last_use[&window.var] == i {
+                    scratch.release(window.var);
+                }
+            }
+        }
+        Self { block_lines, scratch_lines: scratch.lines, planes_swept, operations, gates }
+    }
+}
+
+/// Hands out the scratch, and reuses at once what is no longer needed.
+struct Scratch<'a> {
+    plan: &'a Plan,
+    block_lines: usize,
+    lines: usize,
+    used: HashMap<Var, Planes>,
+    free: Vec<Planes>,
+}
+
+impl Scratch<'_> {
+    fn take(&mut self, var: Var) {
+        let columns = self.plan[var].columns;
+        if self.used.contains_key(&var) {
+            return;
+        }
+        let planes = match self.free.iter().rposition(|planes| planes.columns == columns) {
+            Some(i) => self.free.remove(i),
+            None => {
+                // With an odd stride, the same line of different planes falls in different sets.
+                let (address, lines) = (self.lines * LINE_BYTES, self.block_lines | 1);
+                self.lines += lines * columns;
+                Planes { address, stride: lines * LINE_BYTES, rows: 0, columns }
+            }
+        };
+        self.used.insert(var, planes);
+    }
+
+    fn release(&mut self, var: Var) {
+        self.free.extend(self.used.remove(&var));
+    }
+
+    /// `is_final` tells that the pass does nothing else with the step's output.
+    fn place(&self, step: &Step, is_final: bool) -> Placed {
+        let Action::Run(op) = step.action else { unreachable!("a pass has only instructions") };
+        let table = |window: Window, signed| match self.used.get(&window.var) {
+            Some(planes) => {
+                Place::Scratch { planes: planes.band(window.first, window.columns), signed }
+            }
+            None => Place::Buffer { window, signed },
+        };
+        let input = |&term: &Term| match term {
+            Term::Table { window, signed } => table(window, signed),
+            number => Place::Number(number),
+        };
+        let output = step.outputs[0];
+        let is_large = self.plan[output.var].rows / 8 * output.columns >= STREAMED_BYTES;
+        Placed {
+            op,
+            inputs: step.inputs.iter().map(input).collect(),
+            outputs: step.outputs.iter().map(|&window| table(window, false)).collect(),
+            streams: is_final && is_large && step.effect != Effect::Updates,
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The host's part in a run: whatever the back end has not taken over.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use super::frame::{Frame, Routine};
+use super::plan::{Action, Kind, Plan, Statement, Step, Term};
+use crate::Result;
+use crate::backend::Backend;
+use crate::error::Site;
+use crate::isa::{Instruction, Operand, Planes};
+
+#[derive(Debug)]
+pub(super) enum Task {
+    Routine(Box<dyn Routine>),
+    Step(Step),
+    Count(u64),
+    If { condition: Term, then: Vec<Task>, otherwise: Vec<Task> },
+    Loop { body: Vec<Task>, site: Site },
+    Break,
+}
+
+/// Offers the statements to the back end, and keeps those that it leaves.
+pub(super) fn prepare(
+    backend: &dyn Backend,
+    plan: &Plan,
+    mut statements: &[Statement],
+) -> Result<Vec<Task>> {
+    let mut tasks = Vec::new();
+    while let Some(statement) = statements.first() {
+        let nested = |block| prepare(backend, plan, block);
+        let (task, taken) = match (backend.compile(plan, statements)?, &statement.kind) {
+            (Some((routine, taken)), _) => (Task::Routine(routine), taken),
+            (None, Kind::Pass(_)) => unreachable!("a back end compiles every pass"),
+            (None, Kind::Step(step)) => (Task::Step(step.clone()), 1),
+            (None, Kind::Count(steps)) => (Task::Count(*steps), 1),
+            (None, Kind::If { condition, then, otherwise }) => {
+                let (then, otherwise) = (nested(then)?, nested(otherwise)?);
+                (Task::If { condition: *condition, then, otherwise }, 1)
+            }
+            (None, Kind::Loop { body, site }) => {
+                (Task::Loop { body: nested(body)?, site: *site }, 1)
+            }
+            (None, Kind::Break) => (Task::Break, 1),
+        };
+        tasks.push(task);
+        statements = &statements[taken..];
+    }
+    Ok(tasks)
+}
+
+/// # Safety
+/// That of [`Routine::run`].
+pub(super) unsafe fn run(
+    tasks: &[Task],
+    backend: &dyn Backend,
+    frame: &mut Frame,
+) -> Result<ControlFlow<()>> {
+    for task in tasks {
+        // SAFETY: passed on from the caller.
+        unsafe {
+            match task {
+                Task::Routine(routine) => routine.run(frame)?,
+                Task::Step(step) => run_step(step, backend, frame)?,
+                Task::Count(steps) => frame.steps += steps,
+                Task::If { condition, then, otherwise } => {
+                    let arm = if frame.number(*condition) != 0 { then } else { otherwise };
+                    if !arm.is_empty() && run(arm, backend, frame)?.is_break() {
+                        return Ok(Break(()));
+                    }
+                }
+                Task::Loop { body, site } => loop {
+                    frame.ensure_turn(*site)?;
+                    if run(body, backend, frame)?.is_break() {
+                        break;
+                    }
+                },
+                Task::Break => return Ok(Break(())),
+            }
+        }
+    }
+    Ok(Continue(()))
+}
+
+#[inline]
+unsafe fn run_step(step: &Step, backend: &dyn Backend, frame: &mut Frame) -> Result<()> {
+    let Action::Run(op) = step.action else { return frame.calculate(step) };
+    let (mut inputs, mut outputs) = ([Operand::Number(0); 4], [Planes::default(); 2]);
+    inputs.iter_mut().zip(&step.inputs).for_each(|(input, &term)| *input = frame.operand(term));
+    outputs.iter_mut().zip(&step.outputs).for_each(|(output, &x)| *output = frame.window(x));
+    let (inputs, outputs) = (&inputs[..step.inputs.len()], &outputs[..step.outputs.len()]);
+    // SAFETY: the front end checked the shapes when it recorded the step, earlier steps checked
+    // its indices, and a back end leaves no step to the host whose output is a register.
+    unsafe { backend.run(Instruction { op, inputs, outputs }) }.map_err(|error| step.blame(error))
+}
