@@ -12,6 +12,14 @@ pub enum Direction {
     Undirected,
 }
 
+/// The way in which a table takes the edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Way {
+    Forward,
+    Backward,
+    Both,
+}
+
 /// An edge of a [`Graph`], or one of its arcs.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -151,11 +159,7 @@ impl Graph {
 
     /// The edges, in the order in which they were added.
     pub fn edges(&self) -> impl ExactSizeIterator<Item = Edge> {
-        self.ends.iter().enumerate().map(|(index, &[from, to])| Edge {
-            from: from as usize,
-            to: to as usize,
-            weight: self.weights.get(index),
-        })
+        (0..self.edge_count()).map(|index| self.edge(index))
     }
 
     /// The edges, and in an undirected graph the reverse of each that is not a loop.
@@ -165,6 +169,33 @@ impl Graph {
                 .then(|| Edge { from: edge.to, to: edge.from, weight: edge.weight.clone() });
             std::iter::once(edge).chain(reverse)
         })
+    }
+
+    #[inline]
+    pub(crate) fn edge(&self, index: usize) -> Edge {
+        let [from, to] = self.ends[index];
+        Edge { from: from as usize, to: to as usize, weight: self.weights.get(index) }
+    }
+
+    /// The tail and the head of each arc, and the number of its edge.
+    #[inline]
+    pub(crate) fn oriented(&self, way: Way) -> impl Iterator<Item = (usize, usize, usize)> {
+        let way = self.effective(way);
+        self.ends.iter().enumerate().flat_map(move |(edge, &[from, to])| {
+            let (from, to) = (from as usize, to as usize);
+            let first = if way == Way::Backward { (to, from, edge) } else { (from, to, edge) };
+            [first, (to, from, edge)].into_iter().take(if way == Way::Both { 2 } else { 1 })
+        })
+    }
+
+    /// How many arcs [`oriented`](Self::oriented) gives.
+    pub(crate) fn arc_count(&self, way: Way) -> usize {
+        self.edge_count() * if self.effective(way) == Way::Both { 2 } else { 1 }
+    }
+
+    /// All ways are one in an undirected graph.
+    pub(crate) fn effective(&self, way: Way) -> Way {
+        if self.direction == Direction::Undirected { Way::Both } else { way }
     }
 }
 

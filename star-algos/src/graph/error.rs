@@ -25,6 +25,14 @@ pub enum Error {
         /// How many vertices there are.
         vertices: usize,
     },
+    /// An edge that was to be removed is not in the graph.
+    #[error("there is no such edge from vertex {from} to vertex {to}")]
+    NoSuchEdge {
+        /// Its first end.
+        from: usize,
+        /// Its second end.
+        to: usize,
+    },
     /// A graph would have more than [`Graph::MAX_VERTICES`].
     #[error("a graph may have {max} vertices, not {0}", max = Graph::MAX_VERTICES)]
     TooManyVertices(usize),

@@ -1,9 +1,23 @@
 //! Graphs with exact weights, and the associative algorithms on them.
+//!
+//! A [`Solver`] puts a [`Graph`] on a device and answers questions about it. [`DynamicPaths`] and
+//! [`DynamicClosure`] keep an answer up to date while edges come and go. The STAR programs behind
+//! them are in [`listings`].
 
+mod dynamic;
 mod edge_list;
 mod error;
+pub mod listings;
+mod results;
+mod solver;
+mod tables;
 mod weight;
 
+pub use dynamic::{DynamicClosure, DynamicPaths};
 pub use edge_list::{Direction, Edge, Graph};
 pub use error::{Error, Result};
+pub use results::{
+    AllPairs, BreadthFirst, Closure, Components, DepthFirst, Forest, ShortestPaths, Summary,
+};
+pub use solver::{Job, Solver};
 pub use weight::Weight;

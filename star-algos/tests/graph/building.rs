@@ -1,7 +1,7 @@
 //! Graphs on the host.
 
-use star_algos::graph::Direction::{Directed, Undirected};
-use star_algos::graph::{Edge, Error, Graph};
+use star_machine::graph::Direction::{Directed, Undirected};
+use star_machine::graph::{Edge, Error, Graph};
 
 fn listed(edges: impl Iterator<Item = Edge>) -> Vec<String> {
     edges.map(|edge| format!("{} {} {}", edge.from, edge.to, edge.weight)).collect()
@@ -41,4 +41,16 @@ fn a_refused_edge_leaves_the_graph_as_it_was() {
     assert!(graph.add_edge(0, 1, f64::NAN).is_err());
     assert_eq!((graph.edge_count(), graph.add_vertex().unwrap()), (0, 2));
     assert!(matches!(Graph::new(1 << 32, Directed), Err(Error::TooManyVertices(_))));
+}
+
+#[test]
+fn a_petgraph_keeps_its_direction_and_its_isolated_nodes() {
+    let mut given = petgraph::graph::UnGraph::<(), f64>::from_edges([(0, 2, 0.1), (2, 1, -3.0)]);
+    given.add_node(());
+    let graph = Graph::from_petgraph(&given, |edge| *edge.weight()).unwrap();
+    assert_eq!((graph.vertex_count(), graph.direction()), (4, Undirected));
+    assert_eq!(listed(graph.edges()), ["0 2 0.1", "2 1 -3"]);
+
+    let given = given.into_edge_type::<petgraph::Directed>();
+    assert_eq!(listed(Graph::from_petgraph(&given, |_| 1).unwrap().arcs()), ["0 2 1", "2 1 1"]);
 }

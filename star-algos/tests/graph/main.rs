@@ -1,4 +1,12 @@
 //! Graphs and their algorithms, against independent oracles.
 
+#[macro_use]
+mod support;
+
 mod building;
+mod costs;
+mod dynamic;
+mod paths;
+mod pitfalls;
+mod structure;
 mod weights;

@@ -1,7 +1,7 @@
 //! Exact decimal weights, against integer and float arithmetic.
 
 use rand::prelude::*;
-use star_algos::graph::{Error, Weight};
+use star_machine::graph::{Error, Weight};
 
 fn weight(text: &str) -> Weight {
     text.parse().unwrap()

@@ -29,7 +29,7 @@ impl WeightList {
             match self {
                 Self::Ones(count) if weight == Weight::ONE => return *count += 1,
                 Self::Ones(count) => *self = Self::Scaled { units: vec![1; *count], decimals: 0 },
-                Self::Scaled { units, decimals } => match weight.small_units(*decimals) {
+                Self::Scaled { units, decimals } => match weight.quick_units(*decimals) {
                     Some(scaled) => return units.push(scaled),
                     None => *self = Self::with_room_for(&weight, units, *decimals),
                 },
@@ -43,7 +43,7 @@ impl WeightList {
     fn with_room_for(weight: &Weight, units: &[i64], decimals: u32) -> Self {
         let weights = || units.iter().map(|&units| Weight::from_small_units(units, decimals));
         let finer = weight.decimals();
-        let rescaled = || weights().map(|weight| weight.small_units(finer)).collect();
+        let rescaled = || weights().map(|weight| weight.quick_units(finer)).collect();
         match (finer > decimals).then(rescaled).flatten() {
             Some(units) => Self::Scaled { units, decimals: finer },
             None => Self::Exact(weights().collect()),

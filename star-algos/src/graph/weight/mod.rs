@@ -92,11 +92,15 @@ impl Weight {
         }
     }
 
-    /// `self * 10^scale`, if that is an integer and fits.
+    /// `self * 10^scale` without allocating, if the factor is a whole number and all fits.
     #[inline]
-    pub(crate) fn small_units(&self, scale: u32) -> Option<i64> {
+    pub(crate) fn quick_units<T: TryFrom<i128>>(&self, scale: u32) -> Option<T> {
         let Repr::Small { units, decimals } = self.0 else { return None };
-        units.checked_mul(10_i64.checked_pow(scale.checked_sub(decimals)?)?)
+        let units = match scale.checked_sub(decimals)? {
+            0 => units.into(),
+            places => 10_i128.checked_pow(places)?.checked_mul(units.into())?,
+        };
+        T::try_from(units).ok()
     }
 
     /// `self * 10^scale`, for a scale of at least its decimals.
@@ -116,9 +120,10 @@ impl Default for Weight {
 }
 
 impl Ord for Weight {
+    #[inline]
     fn cmp(&self, other: &Self) -> Ordering {
         let scale = self.decimals().max(other.decimals());
-        match (self.small_units(scale), other.small_units(scale)) {
+        match (self.quick_units::<i128>(scale), other.quick_units(scale)) {
             (Some(left), Some(right)) => left.cmp(&right),
             _ => self.units(scale).cmp(&other.units(scale)),
         }
@@ -136,7 +141,7 @@ impl Add for &Weight {
 
     fn add(self, other: Self) -> Weight {
         let scale = self.decimals().max(other.decimals());
-        let small = || self.small_units(scale)?.checked_add(other.small_units(scale)?);
+        let small = || self.quick_units::<i64>(scale)?.checked_add(other.quick_units(scale)?);
         match small() {
             Some(units) => Weight::from_small_units(units, scale),
             None => Weight::from_units(self.units(scale) + other.units(scale), scale),

@@ -1,0 +1,109 @@
+//! Shortest paths between all pairs. Row `v` of band `u` is the distance from `u` to `v`.
+
+use std::ops::ControlFlow;
+
+use star_core::control::{break_if, for_ones, for_range, when};
+use star_core::{Comparison, Field, Scalar, Slice, Table, Word};
+
+use super::{Network, counters, finite, infinities};
+
+/// Floyd's distances, in O((h + log n) n^2) steps. There may be no negative cycle.
+pub fn floyd(network: &Network) -> Table {
+    let (n, width) = (network.vertex_count(), network.zero.len());
+    let infinity = !Word::zeros(network.device(), width);
+    let mut matrix = direct_paths(network);
+    for_range(0..n, &mut matrix, |matrix, k| {
+        let from_k = matrix.band(k, width).duplicate();
+        for_range(0..n, matrix, |matrix, i| {
+            let to_k = matrix.band(i, width).row(k);
+            when(to_k.compare(Comparison::NotEqual, &infinity), matrix, |matrix| {
+                let mut from_i = matrix.band(i, width);
+                let _ = shorten(network, &mut from_i, &to_k, &from_k);
+                matrix.set_band(i, &from_i);
+            });
+        });
+    });
+    matrix
+}
+
+/// Up to `rounds` rounds of Bellman-Ford for all pairs at once, each in O((h + log n) (m + n)) steps
+/// for `m` arcs. It gives the distances, and whether they are final. There may be no negative cycle.
+///
+/// Two rounds more than the most arcs on a shortest path are enough, so on a sparse graph this is far
+/// quicker than [`floyd`].
+pub fn bellman_ford_from_all(network: &Network, rounds: usize) -> (Table, Scalar<bool>) {
+    let (n, width) = (network.vertex_count(), network.zero.len());
+    let mut state = (direct_paths(network), Slice::ones(network.device(), n));
+    for_range(0..rounds, &mut state, |state, round| {
+        break_if(state.1.none(), state)?;
+        for_range(0..n, state, |(matrix, changed), u| {
+            let weights = network.weights_from(u);
+            let mut from_u = (matrix.band(u, width), Slice::zeros(network.device(), n));
+            for_ones(
+                weights.ne(&network.no_arc) & &*changed,
+                &mut from_u,
+                |(from_u, shorter), v| {
+                    let to_v = weights.widen(width).row(v);
+                    *shorter |= shorten(network, from_u, &to_v, &matrix.band(v, width));
+                },
+            );
+            let (from_u, shorter) = (from_u.0, from_u.1.any());
+            when(&shorter, matrix, |matrix| matrix.set_band(u, &from_u));
+            // Every other vertex has one turn before `u` has its next. To them its arcs are news too.
+            changed.set_bit(u, shorter | round.eq(0));
+        });
+        ControlFlow::Continue(())
+    });
+    (state.0, state.1.none())
+}
+
+/// The distances along at most one arc.
+fn direct_paths(network: &Network) -> Table {
+    let (device, n, width) = (network.device(), network.vertex_count(), network.zero.len());
+    let mut matrix = Table::zeros(device, n, n * width);
+    for_range(0..n, &mut matrix, |matrix, u| {
+        let weights = network.weights_from(u);
+        let mut from_u = infinities(device, n, width);
+        from_u.merge(weights.widen(width), weights.ne(&network.no_arc));
+        from_u.set_row(u, &network.zero);
+        matrix.set_band(u, &from_u);
+    });
+    matrix
+}
+
+/// Takes the paths that go `first` to some vertex and `onward` from there, where they are shorter
+/// than `distance`, and says where that is.
+fn shorten(network: &Network, distance: &mut Table, first: &Word, onward: &Table) -> Slice {
+    let through = network.extend(onward, first);
+    let shorter = through.compare(Comparison::Less, &*distance, finite(onward));
+    distance.merge(&through, &shorter);
+    shorter
+}
+
+/// For each vertex, what the distances to it from the others come to.
+#[derive(Clone)]
+pub(crate) struct Totals {
+    pub count: Field<usize>,
+    pub sum: Table,
+    pub greatest: Table,
+}
+
+star_core::data!(Totals { count, sum, greatest });
+
+/// Adds up a matrix of distances that are `width` bits wide.
+pub(crate) fn totals(matrix: &Table, width: usize) -> Totals {
+    let (device, n) = (matrix.device(), matrix.len());
+    let count = counters(device, n, n);
+    let sum = Table::zeros(device, n, width + count.width());
+    let mut totals = Totals { count, sum, greatest: Table::zeros(device, n, width) };
+    for_range(0..n, &mut totals, |totals, u| {
+        let from_u = matrix.band(u, width);
+        let mut reached = finite(&from_u);
+        reached.set_bit(u, false);
+        totals.count.wrapping_add_assign(1, &reached);
+        totals.sum.wrapping_add_assign(&from_u, &reached);
+        let farther = from_u.compare(Comparison::Greater, &totals.greatest, &reached);
+        totals.greatest.merge(&from_u, farther);
+    });
+    totals
+}

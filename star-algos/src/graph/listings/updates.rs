@@ -1,0 +1,90 @@
+//! Shortest paths from one source while arcs change, after Ramalingam and Reps.
+
+use star_core::control::{for_ones, when, while_some};
+use star_core::{Index, Operand, Slice, Word};
+
+use super::{Network, Paths, finite, only};
+
+/// Shortest paths from one source, with the graph in which they run.
+///
+/// A change opens the vertices that it affects. [`settle`](super::settle), or with negative weights
+/// [`bellman_ford`](super::bellman_ford), then finishes the paths.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Routes {
+    /// The graph.
+    pub forward: Network,
+    /// The graph with its arcs reversed.
+    pub backward: Network,
+    /// The paths in `forward`.
+    pub paths: Paths,
+}
+
+star_core::data!(Routes { forward, backward, paths });
+
+impl Routes {
+    /// Starts from paths that are final.
+    pub fn new(forward: Network, backward: Network, paths: Paths) -> Self {
+        Self { forward, backward, paths }
+    }
+
+    /// Inserts an arc, or lowers its weight, in O(h + log n) steps.
+    pub fn insert_arc(&mut self, tail: impl Index, head: impl Index, weight: &Word) {
+        self.set_weight(&tail, &head, weight);
+        self.paths.open.set_bit(&tail, finite(&self.paths.distance).bit(&tail));
+    }
+
+    /// Deletes an arc if `weight` is `no_arc`, or raises its weight. That takes O((h + log n) k)
+    /// steps, if the paths to `k` vertices ran through it.
+    pub fn delete_arc(
+        &mut self,
+        tail: impl Index + Operand<usize>,
+        head: impl Index,
+        weight: &Word,
+    ) {
+        self.set_weight(&tail, &head, weight);
+        let Self { backward, paths, .. } = self;
+        let cut_off = paths.cut(tail, head);
+        let known = finite(&paths.distance);
+
+        // Each of them starts again from its best arc out of the rest of the tree.
+        for_ones(cut_off, paths, |paths, v| {
+            let weights = backward.weights_from(v);
+            let mut through = paths.distance.wrapping_add(&weights, ..);
+            through.wrapping_sub_assign(&backward.zero, ..);
+            let best = through.min_rows(weights.ne(&backward.no_arc) & &known).first();
+            when(best.is_some(), paths, |paths| {
+                paths.distance.set_row(v, through.row(&best));
+                paths.parent.set_row(v, best.unwrap());
+                paths.open.set_bit(v, true);
+            });
+        });
+    }
+
+    pub(crate) fn set_weight(&mut self, tail: impl Index, head: impl Index, weight: &Word) {
+        self.forward.set_weight(&tail, &head, weight);
+        self.backward.set_weight(&head, &tail, weight);
+    }
+}
+
+impl Paths {
+    /// Forgets the paths that use an arc, and gives their ends. It follows the tree, not equal
+    /// distances, so that a cycle of weight zero cannot hold itself up.
+    fn cut(&mut self, tail: impl Operand<usize>, head: impl Index) -> Slice {
+        let (device, n) = (self.open.device().clone(), self.open.len());
+        let top = self.parent.eq(tail) & only(&device, n, head);
+        let mut subtree = (top.clone(), top);
+        while_some(
+            &mut subtree,
+            |(_, pending)| pending.step(),
+            |(found, pending), v| {
+                let children = self.parent.eq(v);
+                *found |= &children;
+                *pending |= children;
+            },
+        );
+        self.distance.merge(!Word::zeros(&device, self.distance.width()), &subtree.0);
+        self.parent.merge(n, &subtree.0);
+        subtree.0
+    }
+}
