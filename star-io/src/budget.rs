@@ -37,6 +37,15 @@ impl Budget {
         Err(Error::new(ErrorKind::Limit, cause))
     }
 
+    /// An empty vector with room for `len` items, which are claimed for `purpose`.
+    pub fn vec<T>(&self, len: usize, purpose: &str) -> Result<Vec<T>> {
+        let bytes = len.saturating_mul(size_of::<T>());
+        self.claim(bytes, purpose)?;
+        let mut items = Vec::new();
+        items.try_reserve_exact(len).map_err(|_| refused(bytes, purpose))?;
+        Ok(items)
+    }
+
     /// Returns what an earlier claim set aside.
     pub fn release(&self, bytes: usize) {
         self.claimed.fetch_sub(bytes, Ordering::Relaxed);
@@ -74,7 +83,7 @@ pub(crate) fn refused(bytes: usize, purpose: &str) -> Error {
 
 /// A count of bytes as people read it.
 pub(crate) fn size(bytes: usize) -> String {
-    let units = ["bytes", "KiB", "MiB", "GiB", "TiB"];
+    let units = ["bytes", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
     match (bytes.max(1).ilog2() as usize / 10).min(units.len() - 1) {
         0 => format!("{bytes} bytes"),
         power => format!("{:.1} {}", bytes as f64 / 1024f64.powi(power as i32), units[power]),

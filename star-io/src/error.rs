@@ -2,6 +2,10 @@
 
 use std::fmt;
 
+use star_algos::graph;
+
+use crate::budget::size;
+
 /// The result of reading or querying.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -15,8 +19,10 @@ pub enum ErrorKind {
     Content,
     /// A condition or an option is malformed, whatever the file holds.
     Syntax,
-    /// The query does not fit the table: an unknown column, or one of another type.
+    /// The query does not fit the file: an unknown column or vertex, or a column of another type.
     Query,
+    /// The graph has no shortest paths. The message names the vertices of the cycle.
+    NegativeCycle,
     /// A limit on size or memory was passed.
     Limit,
     /// The device failed; [`source`](std::error::Error::source) has its error.
@@ -44,6 +50,11 @@ impl Error {
     pub(crate) fn in_file(mut self, file: &str) -> Self {
         self.0.file = Some(file.to_owned());
         self
+    }
+
+    /// Names `file`, unless the error is about another.
+    pub(crate) fn or_in_file(self, file: &str) -> Self {
+        if self.0.file.is_some() { self } else { self.in_file(file) }
     }
 
     pub(crate) fn at_line(mut self, line: usize) -> Self {
@@ -84,6 +95,34 @@ impl From<star_core::Error> for Error {
         let mut wrapped = Self::new(ErrorKind::Device, error.to_string());
         wrapped.0.device = Some(error);
         wrapped
+    }
+}
+
+impl From<graph::Error> for Error {
+    fn from(error: graph::Error) -> Self {
+        match error {
+            graph::Error::Device(error) => error.into(),
+            graph::Error::OutOfMemory { device, needed, available } => {
+                let (needed, available) =
+                    (size(needed.try_into().unwrap_or(usize::MAX)), size(available));
+                let cause = format!(
+                    "the job needs at least {needed} of memory, and {device} has {available}"
+                );
+                Self::new(ErrorKind::Limit, cause)
+            }
+            graph::Error::TooManyVertices(_) => Self::new(ErrorKind::Limit, error.to_string()),
+            _ => Self::new(ErrorKind::Content, error.to_string()),
+        }
+    }
+}
+
+/// A count with its noun, such as `1 arc` or `2 arcs`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    match (count, noun) {
+        (1, _) => format!("1 {noun}"),
+        (_, "vertex") => format!("{count} vertices"),
+        (_, "entry") => format!("{count} entries"),
+        _ => format!("{count} {noun}s"),
     }
 }
 

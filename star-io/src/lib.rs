@@ -1,4 +1,4 @@
-//! File readers and table queries of star-machine.
+//! File readers of star-machine, and queries on tables and graphs.
 //!
 //! A [`CsvTable`] holds a file. A [`Query`] puts the columns that it uses into bit slices, and
 //! evaluates its condition and aggregates there, with the associative procedures.
@@ -15,18 +15,29 @@
 //! assert_eq!(answer.sum("price").unwrap().to_string(), "0.3");
 //! # Ok::<(), star_io::Error>(())
 //! ```
+//!
+//! A [`GraphFile`] holds a graph and the names of its vertices. A [`GraphQuery`] asks for its
+//! paths, spanning forest, triangles or components, and its answer speaks in those names.
 
 mod budget;
 mod cell;
+mod csv_writer;
 mod error;
+mod graph;
+mod npy;
 mod options;
 mod query;
 mod table;
 mod text;
 
 pub use cell::{Date, Decimal};
+pub use csv_writer::CsvFormat;
 pub use error::{Error, ErrorKind, Result};
+pub use graph::{
+    GraphAnswer, GraphFile, GraphFormat, GraphOptions, GraphQuery, Method, Semiring, WeightSource,
+    Zeros,
+};
 pub use options::{DateOrder, DecimalMark, ReadOptions};
-pub use query::{Answer, CsvFormat, PreparedQuery, Query, Value};
+pub use query::{Answer, PreparedQuery, Query, Value};
 pub use table::CsvTable;
 pub use text::Encoding;

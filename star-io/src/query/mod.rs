@@ -25,7 +25,6 @@ use star_core::Device;
 
 pub use answer::Answer;
 pub use value::Value;
-pub use write_csv::CsvFormat;
 
 use self::condition::{Logic, Predicate};
 use self::evaluate::Evaluator;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::header::Top;
-use super::records::{Records, Syntax, used};
+use super::records::{Comments, Records, Syntax, used};
 use super::sample::Sample;
 use crate::cell;
 use crate::error::{Error, ErrorKind, Result, quoted};
@@ -26,11 +26,16 @@ pub(super) struct Layout {
 
 impl Layout {
     /// Detects what `options` leaves open, and adds to `notes` what the user may not expect.
-    pub fn detect(text: &Text, options: &ReadOptions, notes: &mut Vec<String>) -> Result<Self> {
+    pub fn detect(
+        text: &Text,
+        options: &ReadOptions,
+        comments: Comments,
+        notes: &mut Vec<String>,
+    ) -> Result<Self> {
         let (start, announced) = skip_preamble(&text.content, options.skip.unwrap_or(0));
         let stated = options.delimiter.map(ascii_delimiter).transpose()?;
         let budget = text.budget.remainder();
-        let sample = Sample::take(text, start, stated.or(announced), options, &budget)
+        let sample = Sample::take(text, start, stated.or(announced), comments, options, &budget)
             .map_err(|error| error.in_file(&text.name))?;
         let syntax = sample.syntax;
         let top = Top::new(&sample, options);

@@ -14,14 +14,16 @@ use std::io::Read;
 use std::path::Path;
 
 pub(crate) use profile::{ColumnType, Digits, Profile};
-pub(crate) use records::Cell;
+pub(crate) use records::{Cell, Comments};
 pub(crate) use rows::Chunk;
 pub(crate) use survey::Survey;
 
 use self::layout::{BYTES_PER_NAME, Layout, positional_name};
+use self::records::Records;
+use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result, printable, quoted};
 use crate::options::{DateOrder, ReadOptions};
-use crate::text::Text;
+use crate::text::{Bytes, Text};
 
 const DEFAULT_NULLS: [&str; 2] = ["NA", "NULL"];
 
@@ -39,17 +41,19 @@ pub struct CsvTable {
 impl CsvTable {
     /// Reads the file at `path`, or standard input for `-`. Either may be gzipped.
     pub fn open(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Self> {
-        Self::new(Text::open(path.as_ref(), options)?, options)
+        let bytes = Bytes::open(path.as_ref(), Budget::new(options.memory_limit))?;
+        Self::new(bytes.into_text(options.encoding)?, options, Comments::None)
     }
 
     /// Reads all of `reader`, which messages will call `name`.
     pub fn from_reader(name: &str, reader: impl Read, options: &ReadOptions) -> Result<Self> {
-        Self::new(Text::read(name, reader, 0, options)?, options)
+        let bytes = Bytes::read(name, reader, 0, Budget::new(options.memory_limit))?;
+        Self::new(bytes.into_text(options.encoding)?, options, Comments::None)
     }
 
-    fn new(mut text: Text, options: &ReadOptions) -> Result<Self> {
+    pub(crate) fn new(mut text: Text, options: &ReadOptions, comments: Comments) -> Result<Self> {
         let mut notes = Vec::new();
-        let layout = Layout::detect(&text, options, &mut notes)?;
+        let layout = Layout::detect(&text, options, comments, &mut notes)?;
         text.notes.append(&mut notes);
         let mut table = Self { text, layout, options: options.clone(), text_columns: Vec::new() };
         table.text_columns =
@@ -64,6 +68,40 @@ impl CsvTable {
 
     pub(crate) fn has_header(&self) -> bool {
         self.layout.has_header
+    }
+
+    pub(crate) fn delimiter(&self) -> u8 {
+        self.layout.syntax.delimiter
+    }
+
+    /// Whether the header leaves `column` without a name.
+    pub(crate) fn is_unnamed(&self, column: usize) -> bool {
+        self.columns()[column] == positional_name(column)
+    }
+
+    /// Makes the first row the header of a table that was read without one.
+    pub(crate) fn take_header(&mut self) -> Result<()> {
+        self.options.header = Some(true);
+        let comments = self.layout.syntax.comments;
+        // The first detection has made its notes.
+        self.layout = Layout::detect(&self.text, &self.options, comments, &mut Vec::new())?;
+        Ok(())
+    }
+
+    /// The cells of the last line above the rows, if that is a comment such as `# from to cost`.
+    pub(crate) fn commented_header(&self) -> Option<Vec<String>> {
+        let (first_row, _) = self.all_rows().next_sound()?;
+        let line = self.text.content[..first_row].trim_end().rsplit(['\n', '\r']).next()?;
+        let words = line.trim_start().strip_prefix(['#', '%'])?.trim_start_matches(['#', '%']);
+        let mut cells = Vec::new();
+        Records::new(words.trim_start(), 0, self.layout.syntax).read(&mut cells).ok()?;
+        Some(cells.iter().map(|cell| cell.bare().to_owned()).collect())
+    }
+
+    /// Gives each column of a table without a header its name from `names`.
+    pub(crate) fn name_columns(&mut self, names: Vec<String>) {
+        debug_assert_eq!(names.len(), self.columns().len());
+        (self.layout.names, self.layout.has_header) = (names, true);
     }
 
     pub(crate) fn date_order(&self) -> Option<DateOrder> {

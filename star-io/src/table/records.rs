@@ -6,7 +6,7 @@
 use std::borrow::Cow;
 
 use crate::budget::size;
-use crate::text::MAX_LINE_BYTES;
+use crate::text::{MAX_LINE_BYTES, next_line};
 
 /// Far above any real table; it bounds the memory of one record's cells.
 const MAX_CELLS: usize = 1 << 20;
@@ -19,9 +19,20 @@ pub(super) fn record_bytes(cells: usize) -> usize {
 /// How cells are separated and quoted.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Syntax {
-    /// An ASCII character.
+    /// An ASCII character. A space stands for any run of spaces and tabs.
     pub delimiter: u8,
     pub quotes: bool,
+    pub comments: Comments,
+}
+
+/// Which lines that start with `#` or `%` read as blank, however many cells they have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Comments {
+    None,
+    /// Those whose mark stands apart, so that `#rust,#go` is data and `#,name` a header.
+    Spaced,
+    /// All of them, and the rest of any line from a mark after its second cell.
+    All,
 }
 
 /// One cell, without its padding and its enclosing quotes.
@@ -94,6 +105,11 @@ impl<'a> Records<'a> {
                 return Err(Fault { offset: self.offset, cause });
             }
             self.skip_padding();
+            if self.syntax.comments != Comments::None && self.at_comment(cells.len()) {
+                self.offset = next_line(bytes, self.offset);
+                cells.resize(cells.len().max(1), Cell::default());
+                return Ok(());
+            }
             let quoted = self.syntax.quotes && bytes.get(self.offset) == Some(&b'"');
             cells.push(if quoted { self.quoted_cell()? } else { self.plain_cell() });
 
@@ -102,22 +118,32 @@ impl<'a> Records<'a> {
             if end == b'\r' && bytes.get(self.offset) == Some(&b'\n') {
                 self.offset += 1;
             }
-            // A run of spaces is one delimiter, and at the end of a line it is none.
-            if end == b' ' {
+            if end == b'\n' || end == b'\r' {
+                return Ok(());
+            }
+            // A run of blanks is one delimiter, and at the end of a line it is none.
+            if self.syntax.delimiter == b' ' {
                 self.skip_padding();
                 if matches!(bytes.get(self.offset), None | Some(b'\n' | b'\r')) {
-                    self.offset = crate::text::next_line(bytes, self.offset);
+                    self.offset = next_line(bytes, self.offset);
                     return Ok(());
                 }
-            }
-            if end != self.syntax.delimiter {
-                return Ok(());
             }
         }
     }
 
+    fn at_comment(&self, cells_before: usize) -> bool {
+        let [b'#' | b'%', rest @ ..] = &self.text.as_bytes()[self.offset..] else { return false };
+        match self.syntax.comments {
+            Comments::None => false,
+            Comments::Spaced => cells_before == 0 && matches!(rest, [b' ' | b'#' | b'%', ..]),
+            Comments::All => cells_before != 1,
+        }
+    }
+
     fn ends_cell(&self, byte: u8) -> bool {
-        byte == self.syntax.delimiter || byte == b'\n' || byte == b'\r'
+        let delimiter = self.syntax.delimiter;
+        byte == delimiter || byte == b'\n' || byte == b'\r' || byte == b'\t' && delimiter == b' '
     }
 
     fn skip_padding(&mut self) {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::CsvTable;
 use super::records::{Cell, Fault, Records, is_blank, used};
-use crate::error::{Error, ErrorKind};
+use crate::error::{Error, ErrorKind, counted};
 
 /// A run of whole rows, which one thread reads.
 #[derive(Clone, Debug)]
@@ -41,6 +41,10 @@ impl CsvTable {
         }
     }
 
+    pub(crate) fn all_rows(&self) -> Rows<'_> {
+        self.rows(self.layout.body.clone())
+    }
+
     pub(super) fn explain(&self, fault: Fault) -> Error {
         self.text.error_at(fault.offset, ErrorKind::Content, fault.cause)
     }
@@ -50,6 +54,11 @@ impl<'a> Rows<'a> {
     /// The next row of a range that a survey has already checked.
     pub fn next_checked(&mut self) -> Option<Row<'_, 'a>> {
         self.try_next().expect("the survey read these rows without a fault")
+    }
+
+    /// The next row, or none at the end or at a malformed one, which a survey will report.
+    pub fn next_sound(&mut self) -> Option<Row<'_, 'a>> {
+        self.try_next().ok().flatten()
     }
 
     pub(super) fn try_next(&mut self) -> Result<Option<Row<'_, 'a>>, Fault> {
@@ -85,7 +94,6 @@ fn ragged(found: usize, columns: usize) -> String {
     } else {
         "put quotes around a cell that holds the delimiter, or pass --delimiter or --skip"
     };
-    let counted = |count, noun| format!("{count} {noun}{}", if count == 1 { "" } else { "s" });
     format!(
         "the row has {} and the table has {}; {remedy}",
         counted(found, "cell"),

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::records::{Cell, Records, Syntax, record_bytes, used};
+use super::records::{Cell, Comments, Records, Syntax, record_bytes, used};
 use crate::budget::Budget;
 use crate::cell::{self, Numeral};
 use crate::error::{ErrorKind, Result};
@@ -95,6 +95,7 @@ impl<'a> Sample<'a> {
         text: &'a Text,
         start: usize,
         stated: Option<u8>,
+        comments: Comments,
         options: &ReadOptions,
         budget: &Budget,
     ) -> Result<Self> {
@@ -102,7 +103,7 @@ impl<'a> Sample<'a> {
             Self::new(
                 &text.content,
                 start,
-                Syntax { delimiter, quotes: !options.no_quotes },
+                Syntax { delimiter, quotes: !options.no_quotes, comments },
                 budget,
             )
         };
@@ -117,6 +118,8 @@ impl<'a> Sample<'a> {
             return Ok(samples.swap_remove(if numbers { 1 } else { 2 }));
         }
         samples.retain(|sample| sample.votes == most);
+        // A tab that ends every line is only padding, if another delimiter fits as well.
+        samples.sort_by_key(|sample| sample.records.iter().all(|record| record.used() <= 1));
         if let [semicolon, comma, ..] = &samples[..]
             && (semicolon.syntax.delimiter, comma.syntax.delimiter) == (b';', b',')
             && semicolon.cells().any(|cell| cell.contains(',') && !cell::is_number(cell))

@@ -32,6 +32,7 @@ impl FromStr for Encoding {
 const OTHER_FORMATS: &[(&[u8], &str)] = &[
     (b"PK\x03\x04", "a zip archive or a workbook; unpack it, or save it as CSV"),
     (b"\xd0\xcf\x11\xe0", "an Excel workbook; save it as CSV"),
+    (crate::npy::MAGIC, "a NumPy array, not text"),
     (b"PAR1\x15", "a Parquet file; export it as CSV"),
     (b"\x28\xb5\x2f\xfd", "packed with zstd; unpack it first"),
     (b"\xfd7zXZ", "packed with xz; unpack it first"),

@@ -13,7 +13,6 @@ pub use decode::Encoding;
 
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
-use crate::options::ReadOptions;
 
 /// The longest line, and the longest record that spans lines.
 pub(crate) const MAX_LINE_BYTES: usize = 16 << 20;
@@ -29,35 +28,46 @@ pub(crate) struct Text {
     pub budget: Budget,
 }
 
-impl Text {
+/// A file in memory, unpacked but not yet decoded.
+pub(crate) struct Bytes {
+    /// The file's name in messages.
+    pub name: String,
+    pub content: Vec<u8>,
+    /// The job's memory, with the content already claimed.
+    pub budget: Budget,
+}
+
+impl Bytes {
     /// Reads the file at `path`, or standard input for `-`.
-    pub fn open(path: &Path, options: &ReadOptions) -> Result<Self> {
+    pub fn open(path: &Path, budget: Budget) -> Result<Self> {
         if path == Path::new("-") {
-            return Self::read("standard input", io::stdin().lock(), 0, options);
+            return Self::read("standard input", io::stdin().lock(), 0, budget);
         }
         let name = path.display().to_string();
         let file = File::open(path).map_err(|error| {
             Error::new(ErrorKind::Io, format!("cannot open it: {error}")).in_file(&name)
         })?;
         let length = file.metadata().ok().filter(|about| about.is_file()).map_or(0, |a| a.len());
-        Self::read(&name, file, usize::try_from(length).unwrap_or(usize::MAX), options)
+        Self::read(&name, file, usize::try_from(length).unwrap_or(usize::MAX), budget)
     }
 
     /// Reads a stream of about `length` bytes, or of unknown length for 0.
-    pub fn read(
-        name: &str,
-        stream: impl Read,
-        length: usize,
-        options: &ReadOptions,
-    ) -> Result<Self> {
-        let budget = Budget::new(options.memory_limit);
-        let mut notes = Vec::new();
-        let content = source::read(stream, length, &budget)
-            .and_then(|bytes| decode::to_utf8(bytes, options.encoding, &budget, &mut notes))
-            .map_err(|error| error.in_file(name))?;
-        Ok(Self { name: name.to_owned(), content, notes, budget })
+    pub fn read(name: &str, stream: impl Read, length: usize, budget: Budget) -> Result<Self> {
+        let content = source::read(stream, length, &budget).map_err(|error| error.in_file(name))?;
+        Ok(Self { name: name.to_owned(), content, budget })
     }
 
+    /// Decodes the file from `encoding`, or from the one that it seems to have.
+    pub fn into_text(self, encoding: Option<Encoding>) -> Result<Text> {
+        let Self { name, content, budget } = self;
+        let mut notes = Vec::new();
+        let content = decode::to_utf8(content, encoding, &budget, &mut notes)
+            .map_err(|error| error.in_file(&name))?;
+        Ok(Text { name, content, notes, budget })
+    }
+}
+
+impl Text {
     /// The line, from 1, that holds the byte at `offset`.
     pub fn line_of(&self, offset: usize) -> usize {
         line_after(&self.content.as_bytes()[..offset])
@@ -66,6 +76,17 @@ impl Text {
     /// An error about the line that holds the byte at `offset`.
     pub fn error_at(&self, offset: usize, kind: ErrorKind, cause: impl Into<String>) -> Error {
         Error::new(kind, cause).in_file(&self.name).at_line(self.line_of(offset))
+    }
+
+    /// Where `part`, which is borrowed from the content, starts.
+    pub fn offset_of(&self, part: &str) -> usize {
+        let offset = part.as_ptr().addr().saturating_sub(self.content.as_ptr().addr());
+        offset.min(self.content.len())
+    }
+
+    /// The error for a wrong or ambiguous `part`, which is borrowed from the content.
+    pub fn fault(&self, part: &str, cause: impl Into<String>) -> Error {
+        self.error_at(self.offset_of(part), ErrorKind::Content, cause)
     }
 }
 

@@ -7,6 +7,7 @@ use flate2::read::MultiGzDecoder;
 use super::{MAX_LINE_BYTES, line_after};
 use crate::budget::{self, Budget, size};
 use crate::error::{Error, ErrorKind, Result};
+use crate::npy;
 
 /// Limits are checked after each block, so an endless stream is stopped early.
 const BLOCK_BYTES: usize = 1 << 20;
@@ -59,8 +60,16 @@ impl Content<'_> {
         let read = stream.take(BLOCK_BYTES as u64).read_to_end(&mut self.bytes).map_err(explain)?;
         self.budget.claim(read, PURPOSE)?;
 
+        if !self.bytes.starts_with(npy::MAGIC) {
+            self.check_lines(start)?;
+        }
+        Ok(read == BLOCK_BYTES)
+    }
+
+    /// Refuses a line that the block from `start` makes too long.
+    fn check_lines(&mut self, start: usize) -> Result<()> {
         let block = &self.bytes[start..];
-        let line_end = start + memchr::memchr2(b'\n', b'\r', block).unwrap_or(read);
+        let line_end = start + memchr::memchr2(b'\n', b'\r', block).unwrap_or(block.len());
         if line_end - self.line_start > MAX_LINE_BYTES {
             let cause = format!("the line is longer than the limit of {}", size(MAX_LINE_BYTES));
             let line = line_after(&self.bytes[..self.line_start]);
@@ -69,7 +78,7 @@ impl Content<'_> {
         if let Some(last_end) = memchr::memrchr2(b'\n', b'\r', block) {
             self.line_start = start + last_end + 1;
         }
-        Ok(read == BLOCK_BYTES)
+        Ok(())
     }
 
     fn reserve(&mut self, more: usize) -> Result<()> {

@@ -3,6 +3,7 @@
 mod conditions;
 mod everyday_files;
 mod faults;
+mod graphs;
 mod random;
 
 use star_core::Device;

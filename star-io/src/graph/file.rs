@@ -1,0 +1,152 @@
+//! A graph with all that its file says about it.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use star_algos::graph::Graph;
+
+use super::GraphOptions;
+use super::names::Names;
+use super::read::{self, Contents};
+use crate::budget::Budget;
+use crate::error::{Error, ErrorKind, Result, printable, quoted};
+use crate::text::Bytes;
+
+/// A graph that was read from a file, with the names of its vertices.
+///
+/// ```
+/// use star_io::{GraphFile, GraphOptions};
+///
+/// let csv = "from,to,cost\nquay,mill,2.5\nmill,ford,4\n";
+/// let file = GraphFile::from_reader("roads.csv", csv.as_bytes(), &GraphOptions::default())?;
+/// assert_eq!((file.graph().vertex_count(), file.find("ford")?), (3, 2));
+/// assert_eq!(file.weights().to_string(), "column 'cost'");
+/// # Ok::<(), star_io::Error>(())
+/// ```
+pub struct GraphFile {
+    pub(super) name: String,
+    graph: Graph,
+    names: Names,
+    entries: usize,
+    weights: WeightSource,
+    notes: Vec<String>,
+    pub(super) read_time: Duration,
+    /// What is left for a job beside the graph.
+    pub(super) budget: Budget,
+}
+
+/// Where the weights of a [`GraphFile`] came from. It prints as a few words for a person.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum WeightSource {
+    /// Every arc weighs 1.
+    Unweighted,
+    /// The values of a matrix, or the lengths in a DIMACS file.
+    Values,
+    /// The column of this name. Without a header, the third is `column3`.
+    Column(String),
+}
+
+impl GraphFile {
+    /// Reads the file at `path`, or standard input for `-`. Either may be gzipped.
+    ///
+    /// The vertices of `NAME.e` are those of `NAME.v`, if that lies beside it.
+    pub fn open(path: impl AsRef<Path>, options: &GraphOptions) -> Result<Self> {
+        let (path, start) = (path.as_ref(), Instant::now());
+        let bytes = Bytes::open(path, Budget::new(options.text.memory_limit))?;
+        Self::new(bytes, read::vertex_file(path).as_deref(), options, start)
+    }
+
+    /// Reads all of `reader`, which messages will call `name`. An extension in the name is a hint
+    /// of the format.
+    pub fn from_reader(name: &str, reader: impl Read, options: &GraphOptions) -> Result<Self> {
+        let start = Instant::now();
+        let bytes = Bytes::read(name, reader, 0, Budget::new(options.text.memory_limit))?;
+        Self::new(bytes, None, options, start)
+    }
+
+    fn new(
+        bytes: Bytes,
+        vertex_file: Option<&Path>,
+        options: &GraphOptions,
+        start: Instant,
+    ) -> Result<Self> {
+        let name = bytes.name.clone();
+        let Contents { graph, names, entries, weights, notes } =
+            read::read(bytes, vertex_file, options).map_err(|error| error.or_in_file(&name))?;
+        let budget = Budget::new(options.text.memory_limit);
+        budget
+            .claim(graph.edge_count() * read::edge_bytes(&weights) + names.bytes(), "the graph")?;
+        Ok(Self { name, graph, names, entries, weights, notes, read_time: start.elapsed(), budget })
+    }
+
+    /// The graph. Its vertices are in numeric order if all names are integers, and otherwise in
+    /// the order of their first appearance.
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    /// The name that the file gives `vertex`.
+    ///
+    /// # Panics
+    ///
+    /// If the graph has no such vertex.
+    pub fn name(&self, vertex: usize) -> Cow<'_, str> {
+        assert!(vertex < self.names.len(), "the graph has no vertex {vertex}");
+        self.names.get(vertex)
+    }
+
+    /// The vertex called `name`.
+    pub fn find(&self, name: &str) -> Result<usize> {
+        self.names.find(name).ok_or_else(|| {
+            let cause = format!("there is no vertex {}; {}", quoted(name), self.names.hint(name));
+            Error::new(ErrorKind::Query, cause).in_file(&self.name)
+        })
+    }
+
+    /// Writes the name of each vertex on a line, in order, with control characters spelled out.
+    pub fn write_names(&self, mut out: impl Write) -> io::Result<()> {
+        (0..self.names.len()).try_for_each(|vertex| writeln!(out, "{}", self.shown_name(vertex)))
+    }
+
+    /// A name that cannot drive a terminal or break a line.
+    pub(super) fn shown_name(&self, vertex: usize) -> String {
+        printable(&self.name(vertex))
+    }
+
+    /// The number of entries in the file that are arcs. Repeats count, and mirror images do not.
+    pub fn entries(&self) -> usize {
+        self.entries
+    }
+
+    /// Where the weights came from.
+    pub fn weights(&self) -> &WeightSource {
+        &self.weights
+    }
+
+    /// What was assumed or skipped in reading the file. Show these to the user.
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+}
+
+impl fmt::Debug for GraphFile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut about = f.debug_struct("GraphFile");
+        about.field("name", &printable(&self.name)).field("vertices", &self.names.len());
+        about.field("entries", &self.entries).finish_non_exhaustive()
+    }
+}
+
+impl fmt::Display for WeightSource {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unweighted => f.write_str("unweighted"),
+            Self::Values => f.write_str("the file's values"),
+            Self::Column(name) => write!(f, "column {}", quoted(name)),
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! Graph files, and questions about them.
+
+mod file;
+mod names;
+mod options;
+mod query;
+mod read;
+
+pub use file::{GraphFile, WeightSource};
+pub use options::{GraphFormat, GraphOptions, Zeros};
+pub use query::{GraphAnswer, GraphQuery, Method, Semiring};

@@ -1,0 +1,77 @@
+//! An answer as JSON. It is written piece by piece, since a JSON library's numbers are floats.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use serde_json::json;
+use star_algos::graph::Weight;
+
+use super::GraphAnswer;
+use super::answer::Findings;
+
+impl GraphAnswer<'_> {
+    /// Writes one JSON object, with exact numbers: the result, the size of the graph, the weights
+    /// and direction used, the method, the device, the times and the notes.
+    pub fn write_json(&self, mut out: impl Write) -> io::Result<()> {
+        let file = self.file;
+        // Of a forest, `edges` counts its own.
+        let edges = match &self.findings {
+            Findings::Forest { edges, .. } => edges.len(),
+            _ => file.entries(),
+        };
+        write!(out, r#"{{"vertices":{},"edges":{edges}"#, file.graph().vertex_count())?;
+        member(&mut out, "directed", self.is_directed())?;
+        member(&mut out, "weights", json!(self.weights().to_string()))?;
+        if let Some(semiring) = self.question.semiring() {
+            member(&mut out, "semiring", json!(semiring.name()))?;
+        }
+        self.write_findings(&mut out)?;
+
+        let [read, solve] = [file.read_time, self.solve_time].map(|time| time.as_secs_f64());
+        let total = (file.read_time + self.solve_time).as_secs_f64();
+        member(&mut out, "method", json!(self.method.name()))?;
+        member(&mut out, "device", json!(self.device))?;
+        member(&mut out, "seconds", json!({ "read": read, "solve": solve, "total": total }))?;
+        member(&mut out, "notes", json!(file.notes()))?;
+        writeln!(out, "}}")
+    }
+
+    fn write_findings(&self, out: &mut impl Write) -> io::Result<()> {
+        match &self.findings {
+            Findings::Pairs(pairs) => {
+                member(out, "reachable_pairs", pairs.reachable)?;
+                member(out, "sum", &pairs.sum)?;
+                member(out, "max", or_null(pairs.max.as_ref()))
+            }
+            Findings::Distances(distances) => {
+                member(out, "distances", '{')?;
+                for (vertex, distance) in distances.iter().enumerate() {
+                    let separator = if vertex == 0 { "" } else { "," };
+                    let name = json!(self.file.name(vertex));
+                    write!(out, "{separator}{name}:{}", or_null(distance.as_ref()))?;
+                }
+                write!(out, "}}")
+            }
+            Findings::Path(steps) => {
+                let names: Vec<_> = steps.iter().map(|step| self.file.name(step.0)).collect();
+                member(out, "distance", or_null(steps.last().map(|step| &step.1)))?;
+                member(out, "path", json!((!names.is_empty()).then_some(names)))
+            }
+            Findings::Forest { weight, .. } => member(out, "weight", weight),
+            Findings::Triangles(count) => member(out, "triangles", count),
+            Findings::Components { weak, strong } => {
+                member(out, "weak", weak.count)?;
+                member(out, "strong", strong.count)
+            }
+        }
+    }
+}
+
+/// Writes a member that is not its object's first. `value` prints as JSON.
+fn member(out: &mut impl Write, key: &str, value: impl Display) -> io::Result<()> {
+    write!(out, r#","{key}":{value}"#)
+}
+
+fn or_null(weight: Option<&Weight>) -> &dyn Display {
+    weight.map_or(&"null", |weight| weight)
+}

@@ -1,0 +1,214 @@
+//! Edge lists and CSV files: tables with an arc in each row.
+
+use std::path::Path;
+
+use star_algos::graph::Weight;
+
+use super::builder::{Builder, PURPOSE, Symmetry};
+use super::columns::Columns;
+use super::lines::{self, Lines};
+use super::roster::{Ordered, Roster};
+use super::separator::Top;
+use super::weights::{WeightReader, is_numeric};
+use super::{Contents, header};
+use crate::error::{Error, ErrorKind, Result, quoted};
+use crate::graph::{GraphOptions, WeightSource};
+use crate::options::ReadOptions;
+use crate::table::{Cell, Comments, CsvTable};
+use crate::text::{Bytes, Text};
+
+const WEIGHT_REMEDY: &str = "; pass --weight for another column, or --unweighted";
+
+/// The rows of a table, with their vertices as a roster numbers them.
+#[derive(Default)]
+struct Arcs<'t> {
+    ends: Vec<[u32; 2]>,
+    /// One for each arc, or none at all.
+    weights: Vec<&'t str>,
+}
+
+/// Reads a list of arcs. `is_csv` says that the user or the file's name calls it a table.
+pub(super) fn read(
+    text: Text,
+    is_csv: bool,
+    vertex_file: Option<&Path>,
+    options: &GraphOptions,
+) -> Result<Contents> {
+    let declared = vertex_file.map(|path| read_vertex_file(path, &text, options)).transpose()?;
+    if let Some(declared) = &declared
+        && Top::new(&text, options)?.is_empty()
+    {
+        let roster = roster_of(declared, options)?;
+        return build(&text, roster, Arcs::default(), None, text.notes.clone(), options);
+    }
+
+    let mut table = open_table(text, is_csv, options)?;
+    if let Some(declared) = &declared {
+        table.text.notes.extend(declared.notes.iter().cloned());
+        table.text.budget.claim(declared.content.len(), PURPOSE)?;
+    }
+    let survey = table.survey(&[])?;
+    if options.format.is_none() {
+        refuse_matrix(&table, survey.rows)?;
+    }
+    let columns = Columns::choose(&table, options)?;
+    let mut roster = match &declared {
+        Some(declared) => roster_of(declared, options)?,
+        None => Roster::new(&table.text.budget),
+    };
+    let arcs = read_rows(&table, survey.rows, &columns, &mut roster, declared.as_ref(), options)?;
+
+    let notes = [survey.notes, columns.notes(&table, options)].concat();
+    let weights = columns.weight.map(|column| (&table, column));
+    build(&table.text, roster, arcs, weights, notes, options)
+}
+
+/// Finds the delimiter, the title and the header.
+fn open_table(mut text: Text, is_csv: bool, options: &GraphOptions) -> Result<CsvTable> {
+    let top = Top::new(&text, options)?;
+    let delimiter = options.text.delimiter.or_else(|| top.delimiter(options.format, is_csv));
+    let is_csv = is_csv || !top.is_empty() && !matches!(delimiter, Some(' ' | '\t'));
+    let mut reading = ReadOptions { delimiter, ..options.text.clone() };
+    if delimiter == Some(' ') && reading.skip.is_none() {
+        let start = top.after_title();
+        reading.skip = Some(start.map_or(0, |start| text.line_of(start) - 1));
+        text.notes.extend(start.map(|start| lines::title_note(&text, start)));
+    }
+
+    let comments = if is_csv { Comments::Spaced } else { Comments::All };
+    reading.header = Some(options.text.header.unwrap_or(false));
+    let mut table = CsvTable::new(text, &reading, comments)?;
+    if options.text.header.is_some() {
+        return Ok(table);
+    }
+    if header::has_header(&table, is_csv, options)? {
+        table.take_header()?;
+        if !is_csv && !header::is_known_header(table.columns()) {
+            let names: Vec<_> = table.columns().iter().take(2).map(|name| quoted(name)).collect();
+            let note =
+                format!("{} were read as names of columns (--header no)", names.join(" and "));
+            table.text.notes.push(note);
+        }
+    } else if let Some(names) = table.commented_header()
+        && names.len() == table.columns().len()
+        && (header::is_known_header(&names)
+            || names.iter().any(|n| Some(n) == options.weight.as_ref()))
+    {
+        table.name_columns(names);
+    }
+    Ok(table)
+}
+
+/// Refuses an adjacency matrix, whose first columns would pass for arcs.
+fn refuse_matrix(table: &CsvTable, rows: usize) -> Result<()> {
+    /// Up to this many columns, a square table is as likely a few arcs.
+    const FEW_COLUMNS: usize = 3;
+    let names = table.columns();
+    let mut cursor = table.all_rows();
+    let mut all_rows = |test: &dyn Fn(usize, &[Cell<'_>]) -> bool| {
+        (0..rows).all(|row| cursor.next_checked().is_some_and(|(_, cells)| test(row, cells)))
+    };
+    let is_matrix = if table.has_header() && rows + 1 == names.len() {
+        rows > 1 && all_rows(&|row, cells| cells[0].bare() == names[row + 1])
+    } else {
+        rows == names.len()
+            && rows > FEW_COLUMNS
+            && !header::is_known_header(names)
+            && all_rows(&|_, cells| cells.iter().all(|cell| is_numeric(cell.bare())))
+    };
+    if !is_matrix {
+        return Ok(());
+    }
+    let cause = format!(
+        "this looks like a matrix of {rows} by {rows}; save it as .npy or Matrix Market, \
+         or pass --format csv if each row is an arc"
+    );
+    Err(Error::new(ErrorKind::Content, cause))
+}
+
+fn read_vertex_file(path: &Path, edges: &Text, options: &GraphOptions) -> Result<Text> {
+    Bytes::open(path, edges.budget.remainder())?.into_text(options.text.encoding)
+}
+
+/// The vertices of an LDBC file: the first field of each line.
+fn roster_of<'t>(declared: &'t Text, options: &GraphOptions) -> Result<Roster<'t>> {
+    let mut roster = Roster::new(&declared.budget);
+    let reading = ReadOptions { delimiter: options.text.delimiter, ..ReadOptions::default() };
+    for name in Lines::new(declared, &reading).uncommented().filter_map(|l| l.fields().next()) {
+        roster.number(name.into())?;
+    }
+    Ok(roster)
+}
+
+fn read_rows<'t>(
+    table: &'t CsvTable,
+    rows: usize,
+    columns: &Columns,
+    roster: &mut Roster<'t>,
+    declared: Option<&Text>,
+    options: &GraphOptions,
+) -> Result<Arcs<'t>> {
+    let (text, known) = (&table.text, roster.len());
+    let mut arcs = Arcs {
+        ends: text.budget.vec(rows, PURPOSE)?,
+        weights: text.budget.vec(columns.weight.map_or(0, |_| rows), PURPOSE)?,
+    };
+    // `NA` may be Namibia, so only the user makes a word null here.
+    let is_null = |cell: Cell<'_>| {
+        cell.bare().is_empty() || options.text.nulls.is_some() && table.is_null(cell)
+    };
+    let mut cursor = table.all_rows();
+    while let Some((offset, cells)) = cursor.next_checked() {
+        let fault = |cause: String| Err(text.error_at(offset, ErrorKind::Content, cause));
+        let mut vertex = |column: usize| {
+            let cell = cells[column];
+            if is_null(cell) {
+                return fault(format!(
+                    "column {} names no vertex",
+                    quoted(&table.columns()[column])
+                ));
+            }
+            let number = roster.number(cell.text())?;
+            match declared {
+                Some(file) if number as usize >= known => {
+                    fault(format!("the vertex {} is not in {}", quoted(cell.bare()), file.name))
+                }
+                _ => Ok(number),
+            }
+        };
+        arcs.ends.push([vertex(columns.ends[0])?, vertex(columns.ends[1])?]);
+        if let Some(cell) = columns.weight.map(|column| cells[column]) {
+            // An empty cell, in the same place, is refused as missing.
+            arcs.weights.push(if is_null(cell) { &cell.bare()[..0] } else { cell.bare() });
+        }
+    }
+    Ok(arcs)
+}
+
+/// Makes the graph. `weights` is the table and the column that the arcs' weights came from.
+fn build(
+    text: &Text,
+    roster: Roster<'_>,
+    arcs: Arcs<'_>,
+    weights: Option<(&CsvTable, usize)>,
+    notes: Vec<String>,
+    options: &GraphOptions,
+) -> Result<Contents> {
+    let Ordered { names, vertices, notes: about_names } = roster.into_ordered();
+    let source = weights.map_or(WeightSource::Unweighted, |(table, column)| {
+        WeightSource::Column(table.columns()[column].clone())
+    });
+    // Semicolons hint at decimal commas, beside which `1.234` is over a thousand.
+    let doubts_points = weights.is_some_and(|(table, _)| table.delimiter() == b';');
+    let cells = arcs.weights.iter().copied();
+    let reader = WeightReader::new(text, cells, options.text.decimal, doubts_points)?;
+    let reader = reader.advising(WEIGHT_REMEDY);
+
+    let mut builder = Builder::new(names, source, Symmetry::General, options, &text.budget)?;
+    for (index, ends) in arcs.ends.iter().enumerate() {
+        let [from, to] = ends.map(|number| vertices[number as usize] as usize);
+        let weight = arcs.weights.get(index).map_or(Ok(Weight::ONE), |cell| reader.read(cell))?;
+        builder.add(from, to, weight)?;
+    }
+    Ok(builder.finish([notes, about_names].concat()))
+}

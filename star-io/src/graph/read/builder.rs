@@ -1,0 +1,84 @@
+//! From a file's entries to a graph: direction, zeros and weights as the options have them.
+
+use star_algos::graph::{Direction, Graph, Weight};
+
+use super::Contents;
+use crate::budget::Budget;
+use crate::error::Result;
+use crate::graph::names::Names;
+use crate::graph::{GraphOptions, WeightSource, Zeros};
+
+pub(super) const PURPOSE: &str = "reading the graph";
+
+/// Memory is claimed for this many edges at first, and then whenever their number has doubled.
+const FIRST_EDGES: usize = 4;
+
+/// The most that a [`Graph`] holds for an edge whose weight has up to 18 digits.
+pub(in crate::graph) fn edge_bytes(weights: &WeightSource) -> usize {
+    let is_weighted = *weights != WeightSource::Unweighted;
+    size_of::<[u32; 2]>() + if is_weighted { size_of::<Weight>() } else { 0 }
+}
+
+/// What an entry says about its mirror image.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Symmetry {
+    General,
+    Symmetric,
+    /// The mirror image has the opposite sign.
+    Skew,
+}
+
+pub(super) struct Builder<'a> {
+    graph: Graph,
+    names: Names,
+    weights: WeightSource,
+    symmetry: Symmetry,
+    entries: usize,
+    /// The number of edges whose memory is claimed.
+    room: usize,
+    pub options: &'a GraphOptions,
+    budget: &'a Budget,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(
+        names: Names,
+        weights: WeightSource,
+        symmetry: Symmetry,
+        options: &'a GraphOptions,
+        budget: &'a Budget,
+    ) -> Result<Self> {
+        let is_undirected = options.undirected || symmetry == Symmetry::Symmetric;
+        let direction = if is_undirected { Direction::Undirected } else { Direction::Directed };
+        let graph = Graph::new(names.len(), direction)?;
+        let weights = if options.unweighted { WeightSource::Unweighted } else { weights };
+        Ok(Self { graph, names, weights, symmetry, entries: 0, room: 0, options, budget })
+    }
+
+    /// Takes in an entry of the file.
+    pub fn add(&mut self, from: usize, to: usize, weight: Weight) -> Result<()> {
+        if self.options.zeros == Some(Zeros::Absent) && weight == Weight::ZERO {
+            return Ok(());
+        }
+        self.entries += 1;
+        if self.symmetry == Symmetry::Skew && from != to {
+            self.add_edge(to, from, -weight.clone())?;
+        }
+        self.add_edge(from, to, weight)
+    }
+
+    fn add_edge(&mut self, from: usize, to: usize, weight: Weight) -> Result<()> {
+        let is_weighted = self.weights != WeightSource::Unweighted;
+        if self.graph.edge_count() == self.room {
+            let more = self.room.max(FIRST_EDGES);
+            self.budget.claim(more * edge_bytes(&self.weights), PURPOSE)?;
+            self.room += more;
+        }
+        Ok(self.graph.add_edge(from, to, if is_weighted { weight } else { Weight::ONE })?)
+    }
+
+    pub fn finish(self, notes: Vec<String>) -> Contents {
+        let Self { graph, names, entries, weights, .. } = self;
+        Contents { graph, names, entries, weights, notes }
+    }
+}

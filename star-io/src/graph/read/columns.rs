@@ -1,0 +1,90 @@
+//! Which columns of a table hold the ends of the arcs, and which the weights.
+
+use super::header::{is_weight_name, named_ends};
+use super::weights::is_numeric;
+use crate::error::{Error, ErrorKind, Result, quoted};
+use crate::graph::GraphOptions;
+use crate::table::CsvTable;
+
+/// The columns that make a graph.
+pub(super) struct Columns {
+    pub ends: [usize; 2],
+    pub weight: Option<usize>,
+}
+
+impl Columns {
+    /// Chooses the columns of a table whose rows are known to be sound.
+    pub fn choose(table: &CsvTable, options: &GraphOptions) -> Result<Self> {
+        let names = table.columns();
+        let named = match &options.weight {
+            Some(name) => Some(asked_for(table, name)?),
+            None if options.reads_weights() => named_weight(table)?,
+            None => None,
+        };
+        // pandas and R put row numbers first, under no name.
+        let is_indexed = table.has_header() && names.len() > 2 && table.is_unnamed(0);
+        let mut others = (usize::from(is_indexed)..names.len()).filter(|&c| Some(c) != named);
+        let ends = named_ends(names).or_else(|| Some([others.next()?, others.next()?]));
+        let Some(ends) = ends.filter(|ends| named.is_none_or(|named| !ends.contains(&named)))
+        else {
+            let cause = match named {
+                Some(_) => "an arc needs two columns beside that of its weight",
+                None => "an arc needs two columns, and there is one; pass --delimiter or --format",
+            };
+            return Err(Error::new(ErrorKind::Content, cause));
+        };
+
+        let next = ends[0].max(ends[1]) + 1;
+        let third = || (next < names.len() && has_number(table, next)).then_some(next);
+        let weight = if options.reads_weights() { named.or_else(third) } else { None };
+        Ok(Self { ends, weight })
+    }
+
+    /// What the user may not expect of this choice.
+    pub fn notes(&self, table: &CsvTable, options: &GraphOptions) -> Vec<String> {
+        const MOST_LISTED: usize = 8;
+        let name = |column: usize| quoted(&table.columns()[column]);
+        let mut notes = Vec::new();
+        if self.ends != [0, 1] {
+            let [from, to] = self.ends.map(name);
+            notes.push(format!("the arcs lead from column {from} to column {to}"));
+        }
+        let is_unused =
+            |column: &usize| !self.ends.contains(column) && self.weight != Some(*column);
+        let mut unused = (self.ends[0].min(self.ends[1])..table.columns().len()).filter(is_unused);
+        let listed: Vec<_> = unused.by_ref().take(MOST_LISTED).map(name).collect();
+        let is_settled = options.weight.is_some()
+            || options.unweighted
+            || self.weight.is_some_and(|column| is_weight_name(&table.columns()[column]));
+        if !listed.is_empty() && !is_settled {
+            let more = if unused.next().is_some() { ", ..." } else { "" };
+            notes.push(format!("columns not used: {}{more} (--weight)", listed.join(", ")));
+        }
+        notes
+    }
+}
+
+/// The column that `--weight` names, or numbers from 1.
+fn asked_for(table: &CsvTable, name: &str) -> Result<usize> {
+    table.find(name).or_else(|error| table.find(&format!("column{}", name.trim())).or(Err(error)))
+}
+
+/// The column called `weight`, or else the only one with another name for that.
+fn named_weight(table: &CsvTable) -> Result<Option<usize>> {
+    let names = table.columns();
+    let mut named: Vec<_> = (0..names.len()).filter(|&c| is_weight_name(&names[c])).collect();
+    let is_plain = |column: &usize| names[*column].eq_ignore_ascii_case("weight");
+    if named.iter().any(is_plain) {
+        named.retain(is_plain);
+    }
+    let [one, other, ..] = named[..] else { return Ok(named.pop()) };
+    let (one, other) = (quoted(&names[one]), quoted(&names[other]));
+    let cause = format!("both {one} and {other} could be the weight; pass --weight");
+    Err(Error::new(ErrorKind::Content, cause))
+}
+
+/// One number makes a column numeric, so that a slip in another cell is refused and not ignored.
+fn has_number(table: &CsvTable, column: usize) -> bool {
+    let mut rows = table.all_rows();
+    std::iter::from_fn(|| Some(rows.next_checked()?.1[column].bare())).any(is_numeric)
+}

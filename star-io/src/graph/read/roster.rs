@@ -1,0 +1,143 @@
+//! The vertices that a list of arcs names, and their order.
+
+use std::borrow::Cow;
+use std::hash::BuildHasher;
+
+use foldhash::HashMap;
+use foldhash::fast::FixedState;
+use rayon::prelude::*;
+use star_algos::graph::{self, Graph, Weight};
+
+use super::builder::PURPOSE;
+use super::weights::may_have_thousands;
+use crate::budget::Budget;
+use crate::cell;
+use crate::error::{Result, quoted};
+use crate::graph::names::Names;
+
+/// For each name: its place in a list and a hash table, both with slack, and its key in sorting.
+const BYTES_PER_NAME: usize = 160;
+
+/// The names met so far, numbered by first appearance.
+pub(super) struct Roster<'t> {
+    names: Vec<Cow<'t, str>>,
+    /// Names of up to 8 bytes are their own keys, which spares a look into the text.
+    short: HashMap<u64, u32>,
+    long: HashMap<Cow<'t, str>, u32>,
+    budget: &'t Budget,
+}
+
+/// The vertices in their final order.
+pub(super) struct Ordered {
+    pub names: Names,
+    /// The vertex of each number that the roster gave out.
+    pub vertices: Vec<u32>,
+    pub notes: Vec<String>,
+}
+
+impl<'t> Roster<'t> {
+    pub fn new(budget: &'t Budget) -> Self {
+        Self { names: Vec::new(), short: HashMap::default(), long: HashMap::default(), budget }
+    }
+
+    pub fn len(&self) -> usize {
+        self.names.len()
+    }
+
+    /// The number of `name`, which is the next one if it is new.
+    pub fn number(&mut self, name: Cow<'t, str>) -> Result<u32> {
+        let name = cell::normalized(name);
+        // Text has no NUL, so a shorter name cannot equal a longer one.
+        let key = (name.len() <= size_of::<u64>())
+            .then(|| name.bytes().fold(0, |key, byte| key << 8 | u64::from(byte)));
+        let known = key.map_or_else(|| self.long.get(&name), |key| self.short.get(&key));
+        if let Some(&number) = known {
+            return Ok(number);
+        }
+
+        if self.len() == Graph::MAX_VERTICES {
+            return Err(graph::Error::TooManyVertices(self.len() + 1).into());
+        }
+        self.budget.claim(BYTES_PER_NAME + 2 * name.len(), PURPOSE)?;
+        let number = self.len() as u32;
+        match key {
+            Some(key) => self.short.insert(key, number),
+            None => self.long.insert(name.clone(), number),
+        };
+        self.names.push(name);
+        Ok(number)
+    }
+
+    /// Puts the names in numeric order if all are integers, and otherwise leaves them as they came.
+    pub fn into_ordered(self) -> Ordered {
+        let Self { names, .. } = self;
+        let integer =
+            |name: &Cow<'_, str>| name.parse().ok().filter(|n: &Weight| n.decimals() == 0);
+        match names.par_iter().map(integer).collect() {
+            Some(values) => by_value(names, values),
+            None => Ordered {
+                notes: odd_name_note(&names).into_iter().chain(near_twins_note(&names)).collect(),
+                vertices: (0..names.len() as u32).collect(),
+                names: names.iter().collect(),
+            },
+        }
+    }
+}
+
+/// Orders names that are all integers. Those that a program wrote as floats lose that spelling.
+fn by_value(mut names: Vec<Cow<'_, str>>, values: Vec<Weight>) -> Ordered {
+    let mut respelled = None;
+    for (name, value) in names.iter_mut().zip(&values) {
+        if name.contains(['.', 'e', 'E']) && !may_have_thousands(name) {
+            respelled.get_or_insert_with(|| {
+                format!("vertices such as {} are named as integers: {value}", quoted(name))
+            });
+            *name = value.to_string().into();
+        }
+    }
+
+    let mut order: Vec<_> = values.into_iter().zip(0..names.len()).collect();
+    order.par_sort_unstable_by(|(a, i), (b, j)| a.cmp(b).then_with(|| names[*i].cmp(&names[*j])));
+    let same_name =
+        |(a, i): &(Weight, usize), (b, j): &(Weight, usize)| a == b && names[*i] == names[*j];
+    let mut vertices = vec![0; names.len()];
+    for (vertex, spellings) in (0..).zip(order.chunk_by(same_name)) {
+        spellings.iter().for_each(|&(_, number)| vertices[number] = vertex);
+    }
+
+    let twins =
+        order.windows(2).find(|pair| pair[0].0 == pair[1].0 && !same_name(&pair[0], &pair[1]));
+    let twins = twins.map(|pair| twins_note(&names[pair[0].1], &names[pair[1].1]));
+    Ordered {
+        names: order.chunk_by(same_name).map(|spellings| &names[spellings[0].1]).collect(),
+        vertices,
+        notes: respelled.into_iter().chain(twins).collect(),
+    }
+}
+
+/// Points out two names that differ only in case, in space around them, or by a full stop.
+fn near_twins_note(names: &[Cow<'_, str>]) -> Option<String> {
+    let loosely = |name: &str| name.trim().trim_end_matches('.').to_lowercase();
+    let hasher = FixedState::default();
+    let mut hashes: Vec<_> =
+        names.par_iter().map(|name| (hasher.hash_one(loosely(name)), name)).collect();
+    hashes.par_sort_unstable();
+    let mut alike = hashes.windows(2).filter(|pair| pair[0].0 == pair[1].0);
+    let pair = alike.find(|pair| loosely(pair[0].1) == loosely(pair[1].1))?;
+    Some(twins_note(pair[0].1, pair[1].1))
+}
+
+fn twins_note(one: &str, other: &str) -> String {
+    format!("{} and {} are different vertices", quoted(one), quoted(other))
+}
+
+/// Points out a name that is more likely a gap or a stray line than a vertex.
+fn odd_name_note(names: &[Cow<'_, str>]) -> Option<String> {
+    const FEW: usize = 2;
+    if let Some(null) = names.iter().find(|name| ["NA", "NULL", "NaN", "nan"].contains(&&***name)) {
+        return Some(format!("{} was read as the name of a vertex (--null)", quoted(null)));
+    }
+    let words: Vec<_> = names.iter().filter(|name| !cell::is_number(name)).take(FEW + 1).collect();
+    let first = words.first().filter(|_| words.len() <= FEW && names.len() > 2 * words.len())?;
+    Some(format!("{} was read as the name of a vertex, though most are numbers", quoted(first)))
+}

@@ -1,0 +1,147 @@
+//! NumPy's `.npy` format, for arrays of plain numbers.
+//!
+//! General readers allocate what the header claims, and overflow on its shape. This one borrows
+//! the data, and checks every claim against the bytes that are there.
+
+use std::io::{self, Write};
+
+use crate::error::{Error, ErrorKind, Result, quoted};
+
+pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
+
+/// The data of a file starts at a multiple of this.
+const ALIGNMENT: usize = 64;
+
+/// An element of an [`Array`], in a type that holds it exactly.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Element {
+    Integer(i128),
+    Single(f32),
+    Double(f64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Kind {
+    Boolean,
+    Unsigned,
+    Signed,
+    Float,
+}
+
+/// An array in the bytes of its file.
+#[derive(Debug)]
+pub(crate) struct Array<'a> {
+    pub shape: Vec<usize>,
+    /// Whether the first index varies fastest.
+    pub column_major: bool,
+    kind: Kind,
+    element_bytes: usize,
+    big_endian: bool,
+    data: &'a [u8],
+}
+
+impl<'a> Array<'a> {
+    pub fn parse(file: &'a [u8]) -> Result<Self> {
+        if !file.starts_with(MAGIC) {
+            return Err(wrong("this is not a .npy file, as numpy.save writes them".to_owned()));
+        }
+        let damaged = || wrong("the .npy header is truncated or damaged".to_owned());
+        let (header, data) = split_header(&file[MAGIC.len()..]).ok_or_else(damaged)?;
+        let shape = shape(header).ok_or_else(damaged)?;
+        let column_major = match value_of(header, "fortran_order") {
+            Some(value) if value.starts_with("True") => true,
+            Some(value) if value.starts_with("False") => false,
+            _ => return Err(damaged()),
+        };
+        let (big_endian, kind, element_bytes) =
+            element_type(value_of(header, "descr").ok_or_else(damaged)?)?;
+
+        let promised =
+            shape.iter().fold(element_bytes as u128, |bytes, &n| bytes.saturating_mul(n as u128));
+        if promised != data.len() as u128 {
+            return Err(wrong(format!(
+                "the shape {shape:?} promises {promised} bytes of data, and the file has {}",
+                data.len()
+            )));
+        }
+        Ok(Self { shape, column_major, kind, element_bytes, big_endian, data })
+    }
+
+    pub fn is_boolean(&self) -> bool {
+        self.kind == Kind::Boolean
+    }
+
+    /// The element at `index` in the order of the file.
+    pub fn element(&self, index: usize) -> Element {
+        let bytes = self.data[index * self.element_bytes..][..self.element_bytes].iter();
+        let append = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
+        let bits = if self.big_endian { bytes.fold(0, append) } else { bytes.rfold(0, append) };
+        let spare = 64 - 8 * self.element_bytes;
+        match self.kind {
+            Kind::Boolean => Element::Integer((bits != 0).into()),
+            Kind::Unsigned => Element::Integer(bits.into()),
+            Kind::Signed => Element::Integer(((bits << spare) as i64 >> spare).into()),
+            Kind::Float if spare > 0 => Element::Single(f32::from_bits(bits as u32)),
+            Kind::Float => Element::Double(f64::from_bits(bits)),
+        }
+    }
+}
+
+/// Starts an array of little-endian `float64`, which must follow row after row.
+pub(crate) fn write_header(mut out: impl Write, shape: &[usize]) -> io::Result<()> {
+    let shape: String = shape.iter().map(|length| format!("{length},")).collect();
+    let header = format!("{{'descr': '<f8', 'fortran_order': False, 'shape': ({shape}), }}");
+    // The version and the header's length take two bytes each, and the header ends its line.
+    let preamble = MAGIC.len() + 4;
+    let width = (preamble + header.len() + 1).next_multiple_of(ALIGNMENT) - preamble - 1;
+    out.write_all(&[MAGIC, &[1, 0], &(width as u16 + 1).to_le_bytes()].concat())?;
+    writeln!(out, "{header:width$}")
+}
+
+/// The header, a Python dictionary, and the data after it.
+fn split_header(after_magic: &[u8]) -> Option<(&str, &[u8])> {
+    let (length, rest) = match *after_magic {
+        [1, _, a, b, ref rest @ ..] => (u32::from_le_bytes([a, b, 0, 0]), rest),
+        [2 | 3, _, a, b, c, d, ref rest @ ..] => (u32::from_le_bytes([a, b, c, d]), rest),
+        _ => return None,
+    };
+    let (header, data) = rest.split_at_checked(length as usize)?;
+    Some((str::from_utf8(header).ok()?, data))
+}
+
+/// The header from the value of `key` on.
+fn value_of<'h>(header: &'h str, key: &str) -> Option<&'h str> {
+    let after_key = header.split_once(key)?.1.strip_prefix(['\'', '"'])?;
+    Some(after_key.trim_start().strip_prefix(':')?.trim_start())
+}
+
+fn shape(header: &str) -> Option<Vec<usize>> {
+    const MAX_AXES: usize = 64;
+    let (lengths, _) = value_of(header, "shape")?.strip_prefix('(')?.split_once(')')?;
+    let lengths = lengths.splitn(MAX_AXES + 1, ',').map(str::trim).filter(|n| !n.is_empty());
+    // Python 2 wrote `3L`.
+    lengths.map(|length| length.trim_end_matches('L').parse().ok()).collect()
+}
+
+/// Whether a type such as `'<f8'` is big-endian, its kind, and its bytes.
+fn element_type(value: &str) -> Result<(bool, Kind, usize)> {
+    let name = value.strip_prefix(['\'', '"']).and_then(|rest| rest.split(['\'', '"']).next());
+    let (kind, digit) =
+        match *name.unwrap_or_default().trim_start_matches(['<', '>', '|', '=']).as_bytes() {
+            [b'b', digit @ b'1'] => (Kind::Boolean, digit),
+            [b'u', digit @ (b'1' | b'2' | b'4' | b'8')] => (Kind::Unsigned, digit),
+            [b'i', digit @ (b'1' | b'2' | b'4' | b'8')] => (Kind::Signed, digit),
+            [b'f', digit @ (b'4' | b'8')] => (Kind::Float, digit),
+            _ => {
+                return Err(wrong(format!(
+                    "the array holds {}; convert it to float64, float32, integers or bool",
+                    name.map_or("records".to_owned(), |name| format!("the type {}", quoted(name)))
+                )));
+            }
+        };
+    Ok((name.is_some_and(|name| name.starts_with('>')), kind, usize::from(digit - b'0')))
+}
+
+fn wrong(cause: String) -> Error {
+    Error::new(ErrorKind::Content, cause)
+}
