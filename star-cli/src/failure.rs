@@ -4,6 +4,8 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
+use star_machine::io::{Error, ErrorKind};
+
 /// The ways in which a command ends early.
 #[derive(Debug)]
 pub enum Failure {
@@ -16,6 +18,14 @@ pub enum Failure {
 }
 
 impl Failure {
+    /// The failure of a reader or a query, for which a malformed argument is wrong usage.
+    pub fn of_input(error: Error) -> Self {
+        match error.kind() {
+            ErrorKind::Syntax => Self::Usage(error.to_string()),
+            _ => error.into(),
+        }
+    }
+
     /// Tells the user, and gives the exit code.
     pub fn report(self) -> ExitCode {
         let (message, code) = match self {

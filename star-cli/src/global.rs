@@ -67,16 +67,7 @@ impl GlobalArgs {
 
     /// Refuses an `-o` that would replace `input`, under whatever name. `-` is standard input.
     pub fn protect_input(&self, input: &Path) -> Result<(), Failure> {
-        let Some(output) = &self.output else { return Ok(()) };
-        let input = if input == Path::new("-") { Path::new("/dev/stdin") } else { input };
-        // A hard link needs no care: the output is renamed into place, so the other name keeps its data.
-        match (fs::canonicalize(input), fs::canonicalize(output)) {
-            (Ok(read), Ok(written)) if read == written => Err(Failure::Usage(format!(
-                "-o {} would overwrite a file that the command reads; name another",
-                output.display()
-            ))),
-            _ => Ok(()),
-        }
+        self.output.as_ref().map_or(Ok(()), |output| protect(input, output))
     }
 
     /// The file of `-o` with the format that its extension selects from `formats`.
@@ -97,6 +88,19 @@ impl GlobalArgs {
                 )))
             }
         }
+    }
+}
+
+/// Refuses an `output` that is `input` under whatever name.
+pub fn protect(input: &Path, output: &Path) -> Result<(), Failure> {
+    let input = if input == Path::new("-") { Path::new("/dev/stdin") } else { input };
+    // A hard link needs no care: the output is renamed into place, so the other name keeps its data.
+    match (fs::canonicalize(input), fs::canonicalize(output)) {
+        (Ok(read), Ok(written)) if read == written => Err(Failure::Usage(format!(
+            "-o would overwrite {}, which the command reads; name another file",
+            output.display()
+        ))),
+        _ => Ok(()),
     }
 }
 

@@ -2,8 +2,11 @@
 
 mod bench;
 mod devices;
+mod draft;
 mod failure;
 mod global;
+mod graph;
+mod graph_input;
 mod output;
 mod query;
 mod text_input;
@@ -32,6 +35,11 @@ enum Command {
     Devices,
     /// Search a CSV table with a SQL condition
     Query(Box<query::QueryArgs>),
+    /// Find shortest paths in a graph, or which vertices reach which
+    Paths(Box<graph::PathsArgs>),
+    /// Find a graph's spanning forest, triangles or components
+    #[command(subcommand)]
+    Graph(Box<graph::GraphCommand>),
     /// Time the library beside others on this machine
     Bench(bench::BenchArgs),
 }
@@ -45,6 +53,8 @@ fn run(cli: Cli) -> Result<(), Failure> {
     match cli.command {
         Command::Devices => devices::run(&cli.global),
         Command::Query(args) => query::run(*args, &cli.global),
+        Command::Paths(args) => graph::run_paths(*args, &cli.global),
+        Command::Graph(command) => graph::run(*command, &cli.global),
         Command::Bench(args) => bench::run(args, &cli.global),
     }
 }

@@ -3,7 +3,12 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::Path;
+use std::time::Duration;
 
+use indicatif::{ProgressBar, ProgressFinish};
+use star_machine::io::CsvFormat;
+
+use crate::draft::Draft;
 use crate::failure::Failure;
 
 const BUFFER_BYTES: usize = 1 << 16;
@@ -24,10 +29,38 @@ pub fn write_file(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<(), Failure> {
-    replace(path, write).map_err(|error| failure(&path.display().to_string(), &error))
+    prepare_file(path, write)?.publish()
 }
 
-fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+/// Writes what is to become the file at `path`, so that several files can appear together.
+pub fn prepare_file(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<PreparedFile, Failure> {
+    let name = path.display().to_string();
+    let draft = write_draft(path, write).map_err(|error| failure(&name, &error))?;
+    Ok(PreparedFile { name, draft })
+}
+
+/// A file that is written, but not yet in its place.
+#[must_use]
+pub struct PreparedFile {
+    name: String,
+    /// None for a pipe or a device, which has had its bytes already.
+    draft: Option<Draft>,
+}
+
+impl PreparedFile {
+    /// Puts the file in its place.
+    pub fn publish(self) -> Result<(), Failure> {
+        self.draft.map_or(Ok(()), Draft::publish).map_err(|error| failure(&self.name, &error))
+    }
+}
+
+fn write_draft(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<Option<Draft>> {
     // Renaming onto a link would replace the link instead of the file that it names.
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let older = fs::metadata(&path).ok();
@@ -35,22 +68,33 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
         // Opening it also refuses a read-only file, which a rename would replace.
         let file = File::options().write(true).open(&path)?;
         if !older.is_file() {
-            return buffered(file, write);
+            return buffered(file, write).map(|()| None);
         }
     }
 
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-    // `create_new` gives the usual permissions, where a temporary file's own are private.
-    let mut draft = tempfile::Builder::new()
-        .prefix(".star-")
-        .make_in(folder.unwrap_or(Path::new(".")), |path| File::create_new(path))?;
+    let draft = Draft::beside(path)?;
     if let Some(older) = older {
-        draft.as_file().set_permissions(older.permissions())?;
+        draft.file().set_permissions(older.permissions())?;
     }
-    buffered(draft.as_file_mut(), write)?;
+    buffered(draft.file(), write)?;
     // Some file systems report a full disk only now.
-    draft.as_file().sync_all()?;
-    draft.persist(&path).map(drop).map_err(|failed| failed.error)
+    draft.file().sync_all()?;
+    Ok(Some(draft))
+}
+
+/// The format of CSV that `-o` and `--raw` ask for.
+pub fn csv_format(delimiter: u8, raw: bool) -> CsvFormat {
+    let mut format = CsvFormat::default();
+    (format.delimiter, format.raw) = (delimiter, raw);
+    format
+}
+
+/// Shows on stderr if that is a terminal, and clears itself when dropped.
+pub fn spinner(input: &Path) -> ProgressBar {
+    let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
+    spinner.set_message(format!("reading {}", input.display()));
+    spinner.enable_steady_tick(Duration::from_millis(200));
+    spinner
 }
 
 fn buffered(

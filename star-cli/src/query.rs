@@ -3,11 +3,9 @@
 use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use clap::Args;
-use indicatif::{ProgressBar, ProgressFinish};
-use star_machine::io::{Answer, CsvFormat, CsvTable, Error, ErrorKind, Query};
+use star_machine::io::{Answer, CsvTable, DateOrder, Query};
 
 use crate::failure::{Failure, tell};
 use crate::global::GlobalArgs;
@@ -68,6 +66,14 @@ pub struct QueryArgs {
 
     #[command(flatten)]
     reading: TextArgs,
+
+    /// The order in dates such as 01/02/2024
+    #[arg(long, value_name = "dmy|mdy")]
+    date_order: Option<DateOrder>,
+
+    /// Read a column as text, whatever it looks like (repeatable)
+    #[arg(long, value_name = "COL")]
+    text: Vec<String>,
 }
 
 #[derive(Clone, Copy)]
@@ -89,12 +95,14 @@ pub fn run(args: QueryArgs, global: &GlobalArgs) -> Result<(), Failure> {
     // A device that was named is opened first, so that its absence shows before a long read.
     let named_device = global.named_device()?;
 
-    let progress = spinner(&args.table);
-    let table = CsvTable::open(&args.table, &args.reading.into_options(global)).map_err(failure)?;
-    let prepared = query.prepare(&table).map_err(failure)?;
+    let progress = output::spinner(&args.table);
+    let mut options = args.reading.into_options(global);
+    (options.date_order, options.text_columns) = (args.date_order, args.text);
+    let table = CsvTable::open(&args.table, &options).map_err(Failure::of_input)?;
+    let prepared = query.prepare(&table).map_err(Failure::of_input)?;
     progress.set_message("searching");
     let device = named_device.map_or_else(|| global.auto_device(prepared.repays_gpu()), Ok)?;
-    let answer = prepared.run(&device).map_err(failure)?;
+    let answer = prepared.run(&device).map_err(Failure::of_input)?;
     drop((progress, prepared));
 
     answer.notes().iter().for_each(|note| tell("note", note));
@@ -118,7 +126,7 @@ impl QueryArgs {
         let mut query = Query::default();
         let from_file = self.where_file.as_deref().map(read_condition).transpose()?;
         if let Some(condition) = self.condition.as_ref().or(from_file.as_ref()) {
-            query = query.filter(condition).map_err(failure)?;
+            query = query.filter(condition).map_err(Failure::of_input)?;
         }
         if self.count {
             query = query.count();
@@ -143,22 +151,5 @@ fn read_condition(path: &Path) -> Result<String, Failure> {
 
 fn write(answer: &Answer<'_>, format: Format, raw: bool, out: &mut dyn Write) -> io::Result<()> {
     let Format::Delimited(delimiter) = format else { return answer.write_json(out) };
-    let mut csv = CsvFormat::default();
-    (csv.delimiter, csv.raw) = (delimiter, raw);
-    answer.write_csv(out, csv)
-}
-
-/// Shows on stderr if that is a terminal, and clears itself when dropped.
-fn spinner(table: &Path) -> ProgressBar {
-    let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
-    spinner.set_message(format!("reading {}", table.display()));
-    spinner.enable_steady_tick(Duration::from_millis(200));
-    spinner
-}
-
-fn failure(error: Error) -> Failure {
-    match error.kind() {
-        ErrorKind::Syntax => Failure::Usage(error.to_string()),
-        _ => error.into(),
-    }
+    answer.write_csv(out, output::csv_format(delimiter, raw))
 }

@@ -2,7 +2,7 @@
 
 use clap::Args;
 use clap::builder::BoolishValueParser;
-use star_machine::io::{DateOrder, DecimalMark, Encoding, ReadOptions};
+use star_machine::io::{DecimalMark, Encoding, ReadOptions};
 
 use crate::global::GlobalArgs;
 
@@ -30,19 +30,11 @@ pub struct TextArgs {
     #[arg(long, value_name = "NAME")]
     encoding: Option<Encoding>,
 
-    /// The order in dates such as 01/02/2024
-    #[arg(long, value_name = "dmy|mdy")]
-    date_order: Option<DateOrder>,
-
-    /// Read a column as text, whatever it looks like (repeatable)
-    #[arg(long, value_name = "COL")]
-    text: Vec<String>,
-
-    /// The number of lines above the table
+    /// The number of lines above the data
     #[arg(long, value_name = "N")]
     skip: Option<usize>,
 
-    /// The number of lines below the table
+    /// The number of lines below the data
     #[arg(long, value_name = "N")]
     skip_footer: Option<usize>,
 
@@ -60,8 +52,6 @@ impl TextArgs {
         options.decimal = self.decimal;
         options.nulls = self.null;
         options.encoding = self.encoding;
-        options.date_order = self.date_order;
-        options.text_columns = self.text;
         options.skip = self.skip;
         options.skip_footer = self.skip_footer;
         options.no_quotes = self.no_quotes;

@@ -5,7 +5,10 @@
 //! of public files.
 
 mod bench;
+mod graph_output;
+mod graphs;
 mod output;
+mod public_graphs;
 mod public_tables;
 mod query;
 mod usage;
@@ -20,6 +23,15 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 const TRAILS: &str = include_str!("../../../samples/trails.csv");
+
+/// The files of `samples/`, which are built in so that the tests run away from the checkout.
+const SAMPLES: [(&str, &str); 5] = [
+    ("trails.csv", TRAILS),
+    ("ferries.csv", include_str!("../../../samples/ferries.csv")),
+    ("kiln.mtx", include_str!("../../../samples/kiln.mtx")),
+    ("lifts.gr", include_str!("../../../samples/lifts.gr")),
+    ("rivers.txt", include_str!("../../../samples/rivers.txt")),
+];
 
 /// Every device that evaluating tests run on.
 static DEVICES: LazyLock<Vec<&str>> = LazyLock::new(|| {
@@ -40,14 +52,25 @@ fn note(text: &str) {
     std::io::stderr().write_all(format!("{text}\n").as_bytes()).unwrap();
 }
 
-/// A working folder that holds `samples/trails.csv`.
+/// The folder of public files, or none with a note that `test` is skipped.
+fn public_data(test: &str) -> Option<PathBuf> {
+    let data = env::var_os("STAR_TEST_DATA");
+    if data.is_none() {
+        note(&format!("skipped {test}: STAR_TEST_DATA is not set"));
+    }
+    data.map(|data| std::path::absolute(data).unwrap())
+}
+
+/// A working folder that holds `samples/`.
 struct Folder(TempDir);
 
 impl Folder {
     fn new() -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
         fs::create_dir(folder.path("samples")).unwrap();
-        folder.write("samples/trails.csv", TRAILS);
+        for (name, content) in SAMPLES {
+            folder.write(&format!("samples/{name}"), content);
+        }
         folder
     }
 
@@ -84,6 +107,11 @@ impl Folder {
         Run::of(self.command(&["query", table, "--device", device]).args(flags))
     }
 
+    /// Runs a command line on `device`. Its words are separated by spaces.
+    fn on(&self, device: &str, line: &str) -> Run {
+        Run::of(self.command(&["--device", device]).args(line.split_whitespace()))
+    }
+
     fn trails(&self, device: &str, flags: &str) -> Run {
         self.query("samples/trails.csv", device, flags)
     }
@@ -116,6 +144,17 @@ impl Run {
     #[track_caller]
     fn json(self) -> Value {
         serde_json::from_str(&self.text()).unwrap()
+    }
+
+    /// The members of the JSON object that hold numbers, with all the digits that were printed.
+    #[track_caller]
+    fn numbers<const N: usize>(self, keys: [&str; N]) -> [String; N] {
+        let text = self.text();
+        serde_json::from_str::<Value>(&text).unwrap();
+        keys.map(|key| {
+            let (_, rest) = text.split_once(&format!("\"{key}\":")).expect(key);
+            rest.split([',', '}']).next().unwrap().to_owned()
+        })
     }
 
     #[track_caller]

@@ -4,10 +4,8 @@ use super::*;
 
 /// Checks `rows`, `count`, and the `min`, `max` and `sum` of `column`, on every device.
 fn check(table: &str, condition: &str, column: &str, expected: [&str; 5]) {
-    let Some(data) = env::var_os("STAR_TEST_DATA") else {
-        return note(&format!("skipped {table}: STAR_TEST_DATA is not set"));
-    };
-    let path = std::path::absolute(data).unwrap().join("tables").join(table);
+    let Some(data) = public_data(table) else { return };
+    let path = data.join("tables").join(table);
     let flags =
         format!("--where|{condition}|--min|{column}|--max|{column}|--sum|{column}|-o|answer.csv");
     for device in DEVICES.iter() {

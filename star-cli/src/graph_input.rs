@@ -1,0 +1,54 @@
+//! The file and the flags of every command that reads a graph.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use star_machine::io::{GraphFile, GraphFormat, GraphOptions, Zeros};
+
+use crate::failure::Failure;
+use crate::global::GlobalArgs;
+use crate::text_input::TextArgs;
+
+/// A graph file, and how to read it.
+#[derive(Debug, Args)]
+pub struct GraphInput {
+    /// A Matrix Market, DIMACS, edge list, CSV or .npy file, gzipped or not, or - for standard input
+    pub graph: PathBuf,
+
+    /// Let every arc also lead back
+    #[arg(long)]
+    undirected: bool,
+
+    /// Let every arc weigh 1
+    #[arg(long)]
+    unweighted: bool,
+
+    /// The column of weights, by name or number [default: weight, cost, distance, length, or the third]
+    #[arg(long, value_name = "COL", conflicts_with = "unweighted")]
+    weight: Option<String>,
+
+    /// What an entry of zero means; a dense matrix with zeros off its diagonal needs this
+    #[arg(long, value_name = "edge|absent")]
+    zeros: Option<Zeros>,
+
+    #[command(flatten)]
+    text: TextArgs,
+
+    /// The format of the file: mtx, dimacs, edges, csv or npy
+    #[arg(long, value_name = "NAME")]
+    format: Option<GraphFormat>,
+}
+
+impl GraphInput {
+    /// Reads the graph.
+    pub fn read(self, global: &GlobalArgs) -> Result<GraphFile, Failure> {
+        let mut options = GraphOptions::default();
+        options.text = self.text.into_options(global);
+        options.format = self.format;
+        options.undirected = self.undirected;
+        options.unweighted = self.unweighted;
+        options.weight = self.weight;
+        options.zeros = self.zeros;
+        GraphFile::open(&self.graph, &options).map_err(Failure::of_input)
+    }
+}
