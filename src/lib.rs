@@ -47,6 +47,8 @@ pub use star_core::{
     Rows, Scalar, ScalarOperand, Simd, Slice, Stats, Table, View, ViewMut, Visitor, Word, control,
     data, host_memory_available,
 };
+#[cfg(feature = "cuda")]
+pub use star_gpu::cuda_source;
 #[cfg(feature = "io")]
 #[doc(inline)]
 pub use star_io as io;

@@ -11,13 +11,22 @@ use star_core::plan::{Plan, Statement};
 use star_core::{CudaSpan, DeviceInfo, Result};
 
 use crate::kernels::{self, Arguments, Kernel, Launch, SCRATCH_BYTES};
-use crate::runtime::{Card, Compiler, Context, Event, KernelCache, Transfers};
+use crate::programs::{self, Launcher, Stage};
+use crate::runtime::{Card, Compiler, Context, Event, Function, KernelCache, Source, Transfers};
+
+/// What tells a kernel from all others.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Key {
+    Instruction(Kernel),
+    /// The source itself.
+    Program(Arc<str>),
+}
 
 #[derive(Debug)]
 pub(crate) struct Cuda {
     info: DeviceInfo,
     context: Arc<Context>,
-    kernels: KernelCache<Kernel>,
+    kernels: KernelCache<Key>,
     transfers: Transfers,
     /// Where the blocks of a reduction meet. Kernels run one at a time, so they can all share it.
     scratch: Block,
@@ -25,6 +34,7 @@ pub(crate) struct Cuda {
     sequence: Mutex<()>,
     multiprocessors: usize,
     counters: Arc<Counters>,
+    stage: Arc<Stage>,
 }
 
 impl Cuda {
@@ -38,6 +48,7 @@ impl Cuda {
         let counters = Arc::default();
         Ok(Self {
             info: card.info(),
+            stage: Arc::new(Stage::new(&context, &counters, card.multiprocessors)?),
             kernels: KernelCache::new(&context, compiler, &counters),
             context,
             transfers,
@@ -48,10 +59,17 @@ impl Cuda {
         })
     }
 
+    fn function(&self, key: Key) -> Result<Arc<Function>> {
+        self.kernels.get(key, kernels::BLOCK_THREADS, |key| match key {
+            Key::Instruction(kernel) => kernel.source(),
+            Key::Program(text) => Source { text: text.to_string(), entry: programs::ENTRY.into() },
+        })
+    }
+
     /// # Safety
     /// That of [`Backend::run`], for the instruction from which both arguments were made.
     unsafe fn launch(&self, launch: Launch, arguments: &Arguments) -> Result<()> {
-        let function = self.kernels.get(launch.kernel, kernels::BLOCK_THREADS, Kernel::source)?;
+        let function = self.function(Key::Instruction(launch.kernel))?;
         let blocks = launch.blocks(function.resident_blocks * self.multiprocessors);
         self.counters.launches.fetch_add(1, Ordering::Relaxed);
         // SAFETY: every kernel takes `Arguments`, and the caller vouches for those.
@@ -111,8 +129,15 @@ unsafe impl Backend for Cuda {
         Some(self.context.span(address))
     }
 
-    fn compile(&self, _: &Plan, _: &[Statement]) -> Result<Option<(Box<dyn Routine>, usize)>> {
-        Err(star_core::ErrorKind::Backend("programs do not run on CUDA yet".into()).into())
+    fn compile(
+        &self,
+        plan: &Plan,
+        statements: &[Statement],
+    ) -> Result<Option<(Box<dyn Routine>, usize)>> {
+        let Some(statements) = programs::kernel_statements(statements) else { return Ok(None) };
+        let mut kernel = programs::Kernel::new(plan, statements);
+        let function = self.function(Key::Program(std::mem::take(&mut kernel.source).into()))?;
+        Ok(Some((Box::new(Launcher::new(&self.stage, kernel, function)), statements.len())))
     }
 
     fn counters(&self) -> &Counters {

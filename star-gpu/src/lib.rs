@@ -4,9 +4,10 @@
 
 mod backend;
 mod kernels;
+mod programs;
 mod runtime;
 
-use star_core::{Device, DeviceInfo, Error, Options, Result};
+use star_core::{Device, DeviceInfo, Error, Options, Program, Result};
 
 use runtime::{Card, Compiler};
 
@@ -26,4 +27,15 @@ pub fn discover() -> (Vec<DeviceInfo>, Option<Error>) {
 /// Opens a GPU.
 pub fn open(ordinal: usize, options: &Options) -> Result<Device> {
     Ok(Device::new(backend::Cuda::open(&Card::number(ordinal)?)?, options))
+}
+
+/// The CUDA that a GPU compiles for a program, whichever device it was captured on.
+///
+/// Each kernel is a whole file, whose last function is the program's own. A transposition or a
+/// conversion between arrays and fields is a kernel of the library, and is not shown. The text is
+/// for people, and may change between releases.
+pub fn cuda_source<I, O, S>(program: &Program<I, O, S>) -> Vec<String> {
+    let mut sources = Vec::new();
+    programs::sources(program.plan(), &program.plan().body, &mut sources);
+    sources
 }

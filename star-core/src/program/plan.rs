@@ -337,6 +337,11 @@ impl Step {
         self.inputs.iter().filter_map(|input| input.window()).chain(self.outputs.iter().copied())
     }
 
+    /// The most planes that it reads or writes in one table.
+    pub fn planes(&self) -> usize {
+        self.windows().map(|window| window.columns).max().unwrap_or(0)
+    }
+
     /// Whether it can fail.
     pub fn is_checked(&self) -> bool {
         matches!(self.action, Action::Calculate(calculation) if calculation.is_checked())

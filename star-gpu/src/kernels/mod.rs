@@ -4,9 +4,9 @@ mod arguments;
 mod plan;
 mod source;
 mod symbol;
-mod tuning;
+pub(crate) mod tuning;
 
 pub(crate) use arguments::{Arguments, SCRATCH_BYTES};
 pub(crate) use plan::{Launch, plan};
-pub(crate) use source::Kernel;
+pub(crate) use source::{Kernel, Operands, constants, library_for_programs};
 pub(crate) use tuning::BLOCK_THREADS;

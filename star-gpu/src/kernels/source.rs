@@ -3,7 +3,9 @@
 use std::array::from_fn;
 
 use star_core::Comparison;
-use star_core::isa::{Encoding, Format, Order, Permutation, Plane, Procedure, Sweep, SweepVisitor};
+use star_core::isa::{
+    Encoding, Format, Op, Order, Permutation, Plane, Procedure, Sweep, SweepVisitor,
+};
 
 use super::symbol::{Listing, Symbol};
 use super::tuning::{
@@ -49,58 +51,93 @@ pub(crate) struct Operands {
 }
 
 impl Kernel {
+    /// The kernel for an instruction of `cuda/movement.cu`.
+    pub fn moving(op: Op) -> Self {
+        match op {
+            Op::RowNumbers => Self::RowNumbers,
+            Op::ReadRow => Self::ReadRow,
+            Op::WriteRow => Self::WriteRow,
+            Op::CopyRows { keep_others } => Self::CopyRows { keep_others },
+            Op::Permute(order) => Self::Permute(order),
+            Op::Gather => Self::Gather,
+            _ => unreachable!("{op:?} is not a movement"),
+        }
+    }
+
+    /// The function that does the work, given its `Arguments`.
+    pub fn function(self) -> String {
+        match self {
+            Self::Sweep(..) => "sweep<Procedure>".into(),
+            Self::Extreme { largest, .. } => format!("extreme<Procedure, {largest}>"),
+            Self::Sum { one_plane: true } => "sum<1, 4>".into(),
+            Self::Sum { one_plane: false } => format!("sum<{LOADS_IN_FLIGHT}, 1>"),
+            Self::First => "first_one".into(),
+            Self::CountOnes => "count_ones".into(),
+            Self::ListOnes => "list_ones".into(),
+            Self::RowNumbers => "row_numbers".into(),
+            Self::ReadRow => "read_row".into(),
+            Self::WriteRow => "write_row".into(),
+            Self::CopyRows { keep_others } => format!("copy_rows<{keep_others}>"),
+            Self::Permute(order) => permutation(order),
+            Self::Gather => "gather".into(),
+            Self::Transpose => "transpose".into(),
+            Self::Pack(format) => for_format("pack", format),
+            Self::Unpack(format) => for_format("unpack", format),
+        }
+    }
+
+    fn files(self) -> &'static [&'static str] {
+        match self {
+            Self::Sweep(..) => &[SWEEP],
+            Self::Extreme { .. } => &[SWEEP, COLLECTIVES, EXTREME],
+            Self::Sum { .. } | Self::First | Self::CountOnes | Self::ListOnes => {
+                &[COLLECTIVES, REDUCE]
+            }
+            Self::Transpose | Self::Pack(_) | Self::Unpack(_) => &[COLLECTIVES, TRANSPOSE],
+            _ => &[MOVEMENT],
+        }
+    }
+
     pub fn source(self) -> Source {
-        let (files, function): (&[&str], String) = match self {
-            Self::Sweep(..) => (&[SWEEP], "sweep<Procedure>".into()),
-            Self::Extreme { largest, .. } => {
-                (&[SWEEP, COLLECTIVES, EXTREME], format!("extreme<Procedure, {largest}>"))
-            }
-            Self::Sum { one_plane: true } => (&[COLLECTIVES, REDUCE], "sum<1, 4>".into()),
-            Self::Sum { one_plane: false } => {
-                (&[COLLECTIVES, REDUCE], format!("sum<{LOADS_IN_FLIGHT}, 1>"))
-            }
-            Self::First => (&[COLLECTIVES, REDUCE], "first_one".into()),
-            Self::CountOnes => (&[COLLECTIVES, REDUCE], "count_ones".into()),
-            Self::ListOnes => (&[COLLECTIVES, REDUCE], "list_ones".into()),
-            Self::RowNumbers => (&[MOVEMENT], "row_numbers".into()),
-            Self::ReadRow => (&[MOVEMENT], "read_row".into()),
-            Self::WriteRow => (&[MOVEMENT], "write_row".into()),
-            Self::CopyRows { keep_others } => (&[MOVEMENT], format!("copy_rows<{keep_others}>")),
-            Self::Permute(order) => (&[MOVEMENT], permutation(order)),
-            Self::Gather => (&[MOVEMENT], "gather".into()),
-            Self::Transpose => (&[COLLECTIVES, TRANSPOSE], "transpose".into()),
-            Self::Pack(format) => (&[COLLECTIVES, TRANSPOSE], for_format("pack", format)),
-            Self::Unpack(format) => (&[COLLECTIVES, TRANSPOSE], for_format("unpack", format)),
-        };
-        let constants = constants([
-            ("BLOCK_THREADS", BLOCK_THREADS),
-            ("INDEX_WARPS", INDEX_WARPS),
-            ("SURE_PLANES", SURE_PLANES),
-            ("WARY_BATCH", WARY_BATCH),
-            ("WARY_PLANES", WARY_PLANES),
-        ]);
+        let function = self.function();
         // Profilers and sanitizers show and select kernels by this name.
         let name = format!("star_{}", function.split('<').next().unwrap_or_default());
         let entry = format!(
             "extern \"C\" __global__ void __launch_bounds__(BLOCK_THREADS) {name}(const Arguments arguments) {{\n  \
              {function}(arguments);\n}}\n"
         );
-        let title = format!("// {self:?}\n{constants}");
-        let text = [&[&title, COMMON], files, &[&self.procedure(), &entry]].concat().join("\n");
-        Source { text, entry: name }
+        let parts = [format!("// {self:?}"), library(self.files()), self.procedure(), entry];
+        Source { text: parts.join("\n"), entry: name }
     }
 
     fn procedure(self) -> String {
         match self {
-            Self::Sweep(procedure, operands) => procedure.define(operands),
+            Self::Sweep(procedure, operands) => operands.procedure("Procedure", procedure),
             Self::Extreme { largest, masked } => {
                 let better = if largest { Comparison::Greater } else { Comparison::Less };
                 let operands = Operands { tables: [true, false, false, masked], one_plane: false };
-                Procedure::Compare(better).define(operands)
+                operands.procedure("Procedure", Procedure::Compare(better))
             }
             _ => String::new(),
         }
     }
+}
+
+/// Some files, after all that they rely on.
+fn library(files: &[&str]) -> String {
+    let constants = constants([
+        ("BLOCK_THREADS", BLOCK_THREADS),
+        ("INDEX_WARPS", INDEX_WARPS),
+        ("SURE_PLANES", SURE_PLANES),
+        ("WARY_BATCH", WARY_BATCH),
+        ("WARY_PLANES", WARY_PLANES),
+    ]);
+    [&[&constants, COMMON], files].concat().join("\n")
+}
+
+/// The functions that work in blocks of any size, and so can be called by a program's kernel.
+pub(crate) fn library_for_programs() -> String {
+    library(&[SWEEP, MOVEMENT])
 }
 
 fn permutation(order: Permutation) -> String {
@@ -116,11 +153,21 @@ fn for_format(function: &str, Format { bytes, encoding }: Format) -> String {
     format!("{function}<{bytes}, {}, {}>", encoding.has_sign(), encoding == Encoding::Float)
 }
 
-fn constants<const N: usize>(constants: [(&str, usize); N]) -> String {
+pub(crate) fn constants<const N: usize>(constants: [(&str, usize); N]) -> String {
     constants.map(|(name, value)| format!("static constexpr unsigned {name} = {value};\n")).concat()
 }
 
-/// Writes a procedure as the `struct Procedure` that `cuda/sweep.cu` describes.
+impl Operands {
+    /// A pass chooses how to read operands by their types, and needs no procedure for each kind.
+    pub const IN_PASS: Self = Self { tables: [false; 4], one_plane: true };
+
+    /// A procedure as the struct that `cuda/sweep.cu` describes.
+    pub fn procedure(self, name: &str, procedure: Procedure) -> String {
+        format!("// {procedure:?}\nstruct {name} {{\n{}}};\n", procedure.define(self))
+    }
+}
+
+/// Writes the members of that struct.
 impl SweepVisitor for Operands {
     type Output = String;
 
@@ -172,7 +219,7 @@ impl SweepVisitor for Operands {
             undecided.function("Bits undecided(const Bits* state)"),
             flags.function("void flags(Bits* state, Bits selected)"),
         ];
-        format!("struct Procedure {{\n{}}};\n", members.join("\n"))
+        members.join("\n")
     }
 }
 

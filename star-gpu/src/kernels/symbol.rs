@@ -30,17 +30,17 @@ impl Listing {
         self.0.borrow_mut().push(format!("{statement};"));
     }
 
-    /// The listing as a static member function.
+    /// The listing as a static member function, for any type of `Bits`.
     pub fn function(&self, signature: &str) -> String {
         let body: String = self.0.borrow().iter().flat_map(|line| ["    ", line, "\n"]).collect();
-        format!("  static DEVICE {signature} {{\n{body}  }}\n")
+        format!("  template <class Bits> static DEVICE {signature} {{\n{body}  }}\n")
     }
 }
 
 impl fmt::Display for Symbol<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Constant(bit) => write!(f, "splat({bit})"),
+            Self::Constant(bit) => f.write_str(if *bit { "~Bits{}" } else { "Bits{}" }),
             Self::Variable(_, number) => write!(f, "v{number}"),
         }
     }

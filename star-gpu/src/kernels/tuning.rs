@@ -24,3 +24,35 @@ pub(super) const THREADS_PER_MULTIPROCESSOR: usize = 2048;
 
 /// The warps that list the ones of a slice. Each adds up the counts of all those before it.
 pub(super) const INDEX_WARPS: usize = 4096;
+
+/// The threads in a block of a program without loops.
+pub(crate) const PASS_THREADS: usize = 256;
+
+/// The most in one with loops, where fewer and larger blocks make barriers faster. That leaves each
+/// thread 128 registers.
+pub(crate) const LOOP_THREADS: usize = 512;
+
+/// From here on a pass is bound by memory traffic, and searches stop early. Below, it is bound by
+/// latency: a thread takes only 32 rows, and loads all planes at once.
+pub(crate) const MANY_ROWS: usize = 1 << 18;
+
+/// A pass that makes a table with more columns has no registers for 128 rows of it in a thread.
+pub(crate) const MOST_HELD_VECTORS: usize = 8;
+
+/// The most steps on single planes in one kernel, which then compiles in a few seconds.
+pub(crate) const MOST_PLANE_STEPS: usize = 8192;
+
+/// A kernel with loops returns to the host after about this long, well before a display's watchdog.
+pub(crate) const LAUNCH_NS: u64 = 100_000_000;
+
+/// The time of a step that moves little, and of a barrier across blocks.
+pub(crate) const STEP_NS: f64 = 300.0;
+pub(crate) const GRID_BARRIER_NS: f64 = 1300.0;
+
+/// What one block moves, and a whole grid; and the grid on a modest card.
+pub(crate) const BLOCK_BYTES_PER_NS: f64 = 50.0;
+pub(crate) const GRID_BYTES_PER_NS: f64 = 2500.0;
+pub(crate) const SLOW_GRID_BYTES_PER_NS: f64 = 1000.0;
+
+/// A turn of a loop that moves no more than this finds it in the second-level cache.
+pub(crate) const CACHED_BYTES: f64 = 32e6;

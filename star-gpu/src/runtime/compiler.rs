@@ -82,7 +82,7 @@ impl Nvrtc {
 #[derive(Debug)]
 pub(crate) struct Compiler {
     nvrtc: Nvrtc,
-    options: [String; 3],
+    options: [String; 4],
 }
 
 impl Compiler {
@@ -119,7 +119,12 @@ impl Compiler {
                 Ok(nvrtc) => {
                     let target = format!("--gpu-architecture=sm_{architecture}");
                     // Without a fused multiply-add, floats round as they do on the CPU.
-                    let options = [target, "--std=c++17".into(), "--fmad=false".into()];
+                    let options = [
+                        target,
+                        "--std=c++17".into(),
+                        "--fmad=false".into(),
+                        "--device-int128".into(),
+                    ];
                     return Ok(Self { nvrtc, options });
                 }
             };
@@ -206,5 +211,21 @@ mod tests {
     #[test]
     fn an_old_card_is_refused() {
         assert!(refusal(&[], 61, 12).contains("sm_61, older than sm_75"));
+    }
+}
+
+#[cfg(test)]
+impl Compiler {
+    /// Those for the oldest and the newest architecture, or none if NVRTC is missing and may be.
+    pub fn for_tests() -> Vec<Self> {
+        use std::io::Write;
+
+        let skip = |problem: &star_core::Error| {
+            assert!(std::env::var_os("STAR_REQUIRE_NVRTC").is_none_or(|x| x != "1"), "{problem}");
+            // The test harness hides `eprintln!`, and a skip must show.
+            writeln!(std::io::stderr(), "skipped, no kernel compiled: {problem}").unwrap();
+        };
+        let find = |architecture| Self::find(architecture, i32::MAX).inspect_err(skip).ok();
+        [75, 90].into_iter().filter_map(find).collect()
     }
 }

@@ -33,7 +33,7 @@ pub(crate) struct KernelCache<K> {
     counters: Arc<Counters>,
 }
 
-impl<K: Copy + Eq + Hash> KernelCache<K> {
+impl<K: Clone + Eq + Hash> KernelCache<K> {
     pub fn new(context: &Arc<Context>, compiler: Compiler, counters: &Arc<Counters>) -> Self {
         Self {
             context: Arc::clone(context),
@@ -53,7 +53,7 @@ impl<K: Copy + Eq + Hash> KernelCache<K> {
     ) -> Result<Arc<Function>> {
         let entry = {
             let mut entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);
-            Arc::clone(entries.entry(key).or_default())
+            Arc::clone(entries.entry(key.clone()).or_default())
         };
         let mut entry = entry.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(function) = &*entry {
@@ -112,19 +112,29 @@ impl Function {
             let mut function =
                 Self { context, module, raw: std::ptr::null_mut(), resident_blocks: 1 };
             function.raw = result::module::get_function(module, entry).doing(ACTION)?;
-            let resident = result::occupancy::max_active_block_per_multiprocessor(
-                function.raw,
-                threads as i32,
-                0,
-            );
-            function.resident_blocks = resident.doing(ACTION)?.max(1) as usize;
+            function.resident_blocks = function.resident_blocks_of(threads)?;
             Ok(function)
         }
     }
 
+    /// How many blocks of another size a multiprocessor runs at once.
+    pub fn resident_blocks_of(&self, threads: usize) -> Result<usize> {
+        self.context.enter()?;
+        // SAFETY: the function is loaded.
+        let resident = unsafe {
+            result::occupancy::max_active_block_per_multiprocessor(self.raw, threads as i32, 0)
+        };
+        Ok(resident.doing("size a kernel's grid")?.max(1) as usize)
+    }
+
     /// # Safety
     /// The kernel must take one `A`, and be safe to run with this one.
-    pub unsafe fn launch<A>(&self, blocks: u32, threads: usize, arguments: &A) -> Result<()> {
+    pub unsafe fn launch<A: ?Sized>(
+        &self,
+        blocks: u32,
+        threads: usize,
+        arguments: &A,
+    ) -> Result<()> {
         let (grid, block) = ((blocks, 1, 1), (threads as u32, 1, 1));
         let mut parameters = [std::ptr::from_ref(arguments).cast_mut().cast()];
         // SAFETY: passed on from the caller; the driver copies the parameters.
@@ -132,6 +142,26 @@ impl Function {
             result::launch_kernel(self.raw, grid, block, 0, self.context.enter()?, &mut parameters)
         }
         .doing("launch a kernel")
+    }
+
+    /// As [`launch`](Self::launch), with all blocks running at once, so that they can wait for each
+    /// other.
+    ///
+    /// # Safety
+    /// As for that.
+    pub unsafe fn launch_cooperatively<A: ?Sized>(
+        &self,
+        blocks: u32,
+        threads: usize,
+        arguments: &A,
+    ) -> Result<()> {
+        let (grid, block, stream) = ((blocks, 1, 1), (threads as u32, 1, 1), self.context.enter()?);
+        let mut parameters = [std::ptr::from_ref(arguments).cast_mut().cast()];
+        // SAFETY: passed on from the caller; the driver copies the parameters.
+        unsafe {
+            result::launch_cooperative_kernel(self.raw, grid, block, 0, stream, &mut parameters)
+        }
+        .doing("launch a cooperative kernel")
     }
 }
 

@@ -14,7 +14,7 @@ pub(crate) use card::Card;
 pub(crate) use compiler::Compiler;
 pub(crate) use context::Context;
 pub(crate) use event::Event;
-pub(crate) use kernel_cache::{KernelCache, Source};
+pub(crate) use kernel_cache::{Function, KernelCache, Source};
 pub(crate) use transfer::Transfers;
 
 use cudarc::driver::DriverError;

@@ -51,8 +51,7 @@ pub(super) struct Layout {
 
 impl Layout {
     pub fn new(plan: &Plan, pass: &Pass) -> Self {
-        let widths = pass.steps.iter().map(|step| step.windows().map(|x| x.columns).max());
-        let planes_swept = widths.flatten().sum();
+        let planes_swept = pass.steps.iter().map(Step::planes).sum();
         // Slices alone are best kept in the first-level cache; a table needs long runs of memory.
         let most = if planes_swept == pass.steps.len() { CIRCUIT_LINES } else { BLOCK_LINES };
         let block_lines = pass.rows.div_ceil(LINE_ROWS).clamp(1, most);

@@ -30,10 +30,9 @@ pub(super) fn compile(
 ) -> Option<Box<dyn Routine>> {
     match &statement.kind {
         Kind::Pass(pass) => Some(Box::new(Fused::new(workers, plan, pass))),
-        Kind::Step(step) if plan.is_register(step.outputs[0].var) => match step.action {
-            Action::Run(_) => Some(Box::new(ToRegister(Arc::clone(workers), step.clone()))),
-            _ => None,
-        },
+        Kind::Step(step) if step.action == Action::Run(Op::ReadRow) => {
+            plan.is_register(step.outputs[0].var).then(|| Box::new(ReadNumber(step.clone())) as _)
+        }
         _ => None,
     }
 }
@@ -44,24 +43,17 @@ struct Aligned {
     _line: [u64; 8],
 }
 
-/// A single step whose result is a register.
+/// Reads a row or a word into a register.
 #[derive(Debug)]
-struct ToRegister(Arc<Workers>, Step);
+struct ReadNumber(Step);
 
-impl Routine for ToRegister {
+impl Routine for ReadNumber {
     unsafe fn run(&self, frame: &mut Frame) -> Result<()> {
-        let Self(workers, step) = self;
-        let (source, width) = (frame.operand(step.inputs[0]), frame.window(step.outputs[0]).rows);
-        let other = || frame.operand(step.inputs[1]);
+        let Self(step) = self;
+        let (source, row) = (frame.operand(step.inputs[0]), frame.number(step.inputs[1]) as usize);
+        let width = frame.window(step.outputs[0]).rows;
         // SAFETY: the frame's buffers are readable, and an earlier step has checked the row.
-        let number = unsafe {
-            match step.action {
-                Action::Run(Op::ReadRow) => movement::row_as_number(source, other().count(), width),
-                Action::Run(op) => Total::NONE.and(workers, op, source, other()).word(op, 0),
-                _ => unreachable!("calculations are left to the host"),
-            }
-        };
-        frame.set_result(step, number);
+        frame.set_result(step, unsafe { movement::row_as_number(source, row, width) });
         Ok(())
     }
 }

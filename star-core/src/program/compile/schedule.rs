@@ -11,8 +11,8 @@ use crate::program::plan::{
     Action, Block, FUSED_COLUMNS, FUSED_REDUCTIONS, Kind, Pass, Plan, Statement, Step, Term, Var,
 };
 
-/// The time to compile a kernel grows faster than its length.
-const MOST_STEPS: usize = 1024;
+/// The planes that all steps of a pass sweep. The time to compile a kernel grows faster than that.
+const MOST_PLANES: usize = 4096;
 /// In a pass, writing one row takes a look at all of them. Up to here that is less than a pass.
 const MOST_ROWS_FOR_ONE: usize = 1 << 16;
 /// How many stages back a step looks for a pass.
@@ -52,7 +52,7 @@ fn fused_rows(step: &Step, plan: &Plan) -> Option<usize> {
     };
     let is_long_word =
         |term: &Term| matches!(*term, Term::Word { var, .. } if !plan.is_register(var));
-    let fits = tables().all(|window| is_narrow(window.columns));
+    let fits = step.is_reduction() || tables().all(|window| is_narrow(window.columns));
     (is_row_wise && fits && !step.inputs.iter().any(is_long_word)).then_some(rows)
 }
 
@@ -60,6 +60,7 @@ fn fused_rows(step: &Step, plan: &Plan) -> Option<usize> {
 struct Stage {
     singles: Vec<Step>,
     pass: Option<Pass>,
+    planes: usize,
     reductions: usize,
 }
 
@@ -101,6 +102,7 @@ impl Schedule {
         let stage = &mut self.stages[time / 2];
         match rows {
             Some(rows) => {
+                stage.planes += step.planes();
                 stage.reductions += usize::from(step.is_reduction());
                 stage.pass.get_or_insert_with(|| Pass::over(rows)).steps.push(step);
             }
@@ -111,7 +113,8 @@ impl Schedule {
     /// A stage from `first` on whose pass has room for a step, or else a new one.
     fn stage_with_pass(&self, rows: usize, first: usize, reduces: bool) -> usize {
         let has_room = |stage: &Stage| {
-            stage.pass.as_ref().is_some_and(|x| x.rows == rows && x.steps.len() < MOST_STEPS)
+            stage.pass.as_ref().is_some_and(|x| x.rows == rows)
+                && stage.planes < MOST_PLANES
                 && (!reduces || stage.reductions < FUSED_REDUCTIONS)
         };
         let count = self.stages.len();

@@ -1,8 +1,6 @@
 //! Every family of kernels compiles for the oldest and the newest architecture. This needs NVRTC,
 //! but no GPU.
 
-use std::io::Write;
-
 use rayon::prelude::*;
 use star_core::isa::Gate;
 
@@ -59,19 +57,9 @@ fn every_family() -> Vec<Kernel> {
     sweeps.chain(packs).chain(switched).chain(plain).collect()
 }
 
-fn compiler(architecture: i32) -> Option<Compiler> {
-    let skip = |problem: &star_core::Error| {
-        assert!(std::env::var_os("STAR_REQUIRE_NVRTC").is_none_or(|x| x != "1"), "{problem}");
-        // The test harness hides `eprintln!`, and a skip must show.
-        writeln!(std::io::stderr(), "skipped, no kernel compiled for sm_{architecture}: {problem}")
-            .unwrap();
-    };
-    Compiler::find(architecture, i32::MAX).inspect_err(skip).ok()
-}
-
 #[test]
 fn every_family_compiles_for_sm_75_and_sm_90() {
-    for compiler in [75, 90].into_iter().filter_map(compiler) {
+    for compiler in Compiler::for_tests() {
         every_family().into_par_iter().for_each(|kernel| {
             let code = compiler
                 .compile(&kernel.source().text)
@@ -83,7 +71,7 @@ fn every_family_compiles_for_sm_75_and_sm_90() {
 
 #[test]
 fn a_compile_error_comes_with_its_log() {
-    let Some(compiler) = compiler(90) else { return };
+    let Some(compiler) = Compiler::for_tests().pop() else { return };
     let error = compiler.compile("__global__ void kernel() { undeclared(); }").unwrap_err();
     assert!(error.to_string().contains("undeclared"), "{error}");
 }
