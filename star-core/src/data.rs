@@ -50,6 +50,8 @@ impl fmt::Debug for Visitor<'_> {
 
 pub(crate) enum Part<'a> {
     Matrix(&'a mut Value),
+    /// Used as a number more than as a column.
+    Word(&'a mut Value),
     Scalar(&'a mut Bits, Layout),
     Fixed(usize),
 }
@@ -65,7 +67,7 @@ pub(crate) enum Form {
 impl Part<'_> {
     pub fn form(&self) -> Form {
         match self {
-            Self::Matrix(value) => Form::Matrix(value.shape()),
+            Self::Matrix(value) | Self::Word(value) => Form::Matrix(value.shape()),
             Self::Scalar(bits, _) => Form::Scalar { width: bits.range.len() },
             Self::Fixed(number) => Form::Fixed(*number),
         }
@@ -73,7 +75,7 @@ impl Part<'_> {
 
     pub fn value(&mut self) -> Option<&mut Value> {
         match self {
-            Self::Matrix(value) => Some(value),
+            Self::Matrix(value) | Self::Word(value) => Some(value),
             Self::Scalar(bits, _) => Some(&mut bits.word),
             Self::Fixed(_) => None,
         }
@@ -166,16 +168,16 @@ pub(crate) fn poison(data: &mut dyn Data, error: &Error) {
 }
 
 macro_rules! matrices {
-    ($([$($generics:tt)*] $type:ty;)*) => {$(
+    ($([$($generics:tt)*] $type:ty: $part:ident;)*) => {$(
         impl<$($generics)*> Data for $type {
             fn visit(&mut self, visitor: &mut Visitor<'_>) {
-                (visitor.0)(Part::Matrix(&mut self.0));
+                (visitor.0)(Part::$part(&mut self.0));
             }
         }
     )*};
 }
 
-matrices! { [] Slice; [] Word; [T] Field<T>; [T] Array<T>; }
+matrices! { [] Slice: Matrix; [] Word: Word; [T] Field<T>: Matrix; [T] Array<T>: Matrix; }
 
 impl<T: Contents> Data for Scalar<T> {
     fn visit(&mut self, visitor: &mut Visitor<'_>) {

@@ -112,7 +112,7 @@ impl Position {
         match self {
             Self::Host(start) => args::run(what, start, len, limit).map(|_| self),
             Self::Recorded(start) => {
-                calculated(&start, Calculation::Within { what }, [len, limit], limit)
+                calculated(&start, Calculation::Within { what }, [len, limit], start.width())
             }
         }
     }
@@ -124,20 +124,21 @@ impl Position {
         };
         match self.below("band", bands)? {
             Self::Host(band) => Ok(Self::Host(band * size)),
-            Self::Recorded(band) => calculated(&band, Calculation::Advance, [size, 0], limit),
+            Self::Recorded(band) => {
+                calculated(&band, Calculation::Advance, [size, 0], usize::BITS as usize)
+            }
         }
     }
 }
 
-/// A position of at most `limit`, calculated from `index` and two counts.
+/// A position of `width` bits, calculated from `index` and two counts.
 fn calculated(
     index: &Scalar<usize>,
     calculation: Calculation,
     counts: [usize; 2],
-    limit: usize,
+    width: usize,
 ) -> Result<Position> {
     let inputs = [index.as_input(), Input::count(counts[0]), Input::count(counts[1])];
-    let width = Input::count(limit).width;
     let word = crate::value::Value::calculate(index.device(), calculation, &inputs, width)?;
     Ok(Position::Recorded(Scalar::part_of(word, 0..width)))
 }

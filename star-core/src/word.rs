@@ -2,8 +2,9 @@
 
 use crate::element::sealed::Wrapper;
 use crate::error::{Site, ensure_fits};
-use crate::isa::Procedure;
+use crate::isa::{Calculation, Procedure};
 use crate::position::Position;
+use crate::program::recorder::{self, REGISTER_BITS};
 use crate::value::{Input, Lanes, Shape, Value};
 use crate::{Comparison, Device, Error, Number, Operand, Result, Scalar, Slice, Table};
 
@@ -95,6 +96,11 @@ impl Word {
     #[track_caller]
     fn add(&self, operation: &'static str, subtract: bool, other: Input<'_>) -> Self {
         Self(self.0.derive(operation, self.0.shape(), || {
+            let is_short = self.len().max(other.width) < REGISTER_BITS && !other.is_table();
+            if is_short && recorder::records(self.device()) {
+                let add = if subtract { Calculation::Subtract } else { Calculation::Add };
+                return recorder::with(|x| x.calculate(add, &[self.as_input(), other], self.len()));
+            }
             let add = Procedure::Add { subtract, keep_others: false };
             self.lane()
                 .compute(add, self.len(), [self.as_input(), other], Input::ONES)?

@@ -8,7 +8,7 @@ use crate::data::{self, Data, Form};
 use crate::error::Site;
 use crate::program::plan::{Block, Kind, Var};
 use crate::program::recorder::{self, Recorder};
-use crate::program::{TURN_STEPS, variables_of};
+use crate::program::{self, TURN_STEPS};
 use crate::{ErrorKind, Result, Scalar};
 
 /// What a break hands to its loop.
@@ -92,6 +92,10 @@ fn block<R>(site: Site, body: impl FnOnce() -> Result<R>) -> Result<(Block, R)> 
     let result = site.run(body);
     let block = recorder::edit(|recorder| recorder.close())?;
     Ok((block, result?))
+}
+
+fn variables_of(state: &mut dyn Data) -> Result<Vec<Var>> {
+    program::variables_of(state, recorder::REGISTER_BITS)
 }
 
 /// New variables that start with the values of the state.

@@ -19,6 +19,12 @@ pub enum Calculation {
     Or,
     /// `a ^ b`
     Xor,
+    /// `a & !b`
+    AndNot,
+    /// `a + b`, wrapped.
+    Add,
+    /// `a - b`, wrapped.
+    Subtract,
     /// Bit `b` of `a`.
     Bit,
     /// `a * b + c`, which is known to fit.
@@ -88,6 +94,9 @@ impl Calculation {
             Self::And => a & b,
             Self::Or => a | b,
             Self::Xor => a ^ b,
+            Self::AndNot => a & !b,
+            Self::Add => a.wrapping_add(b),
+            Self::Subtract => a.wrapping_sub(b),
             Self::Bit => a >> b.min(127) & 1,
             Self::Advance => a * b + c,
             Self::Select => [c, b][usize::from(a != 0)],

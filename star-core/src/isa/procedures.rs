@@ -1,6 +1,6 @@
 //! The row-wise procedures, each defined once for every back end.
 
-use super::{Bits, Order, Plane, Sweep, SweepVisitor};
+use super::{Bits, Calculation, Order, Plane, Sweep, SweepVisitor};
 
 /// The planes of the counter in [`Procedure::Hamming`].
 pub const HAMMING_BITS: usize = 8;
@@ -80,6 +80,19 @@ pub enum Gate {
     Xor,
     /// `b`
     Replace,
+}
+
+impl Gate {
+    /// The same gate on all bits of two numbers.
+    pub(crate) fn on_words(self) -> Option<Calculation> {
+        match self {
+            Self::And => Some(Calculation::And),
+            Self::AndNot => Some(Calculation::AndNot),
+            Self::Or => Some(Calculation::Or),
+            Self::Xor => Some(Calculation::Xor),
+            Self::Replace => None,
+        }
+    }
 }
 
 // A type for each gate, so that each gets a CPU loop with no choice left in it.

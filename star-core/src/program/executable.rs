@@ -93,13 +93,11 @@ impl Executable {
         step_limit: u64,
     ) -> Result<(Frame, Buffers)> {
         let mut vars = self.plan.inputs.iter();
-        data::try_each(state, |part| match part {
-            Part::Fixed(_) => Ok(()),
-            Part::Matrix(value) if vars.next().is_some_and(|var| self.written.contains(var)) => {
-                value.planes_mut().map(drop)
-            }
-            Part::Matrix(_) => Ok(()),
-            Part::Scalar(..) => Ok(_ = vars.next()),
+        data::try_each(state, |mut part| {
+            let Some(value) = part.value() else { return Ok(()) };
+            let var = *vars.next().expect("the state has the forms of the inputs");
+            let is_overwritten = self.written.contains(&var) && !self.plan.is_register(var);
+            if is_overwritten { value.planes_mut().map(drop) } else { Ok(()) }
         })?;
 
         let count = self.plan.variables.len();

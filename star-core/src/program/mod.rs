@@ -126,7 +126,7 @@ impl<I: Data, O: Data + Clone, S: Data> Program<I, O, S> {
             declare(device, &mut inputs)?;
             let mut results = function(&mut state, &inputs);
             crate::control::leave(&mut state, &forms[0])?;
-            let outputs = variables_of(&mut (&mut state, &mut results))?;
+            let outputs = variables_of(&mut (&mut state, &mut results), 0)?;
             recorder::with(|recorder| {
                 (recorder.plan.writable_inputs, recorder.plan.outputs) = (writable, outputs);
                 Ok(results)
@@ -207,12 +207,18 @@ fn declare(device: &Device, data: &mut dyn Data) -> Result<usize> {
     recorder::with(|recorder| Ok(recorder.plan.inputs.len()))
 }
 
-/// The variable of each value in the data: a register for a scalar, and a buffer for the others.
-pub(crate) fn variables_of(data: &mut dyn Data) -> Result<Vec<Var>> {
+/// The variable of each value in the data: a register for a scalar or a word of fewer than
+/// `word_bits` bits, and a buffer for the others.
+pub(crate) fn variables_of(data: &mut dyn Data, word_bits: usize) -> Result<Vec<Var>> {
     let mut vars = Vec::new();
     data::try_each(data, |part| {
         vars.push(match part {
-            Part::Matrix(value) => recorder::with(|recorder| recorder.buffer(value))?,
+            Part::Word(word) if word.rows() < word_bits => {
+                recorder::with(|recorder| recorder.register(Input::word(word, false), word.rows()))?
+            }
+            Part::Matrix(value) | Part::Word(value) => {
+                recorder::with(|recorder| recorder.buffer(value))?
+            }
             Part::Scalar(bits, layout) => {
                 bits.conform(layout, bits.range.len())?;
                 let word = Input::word(&bits.word, false);

@@ -12,7 +12,7 @@ use crate::value::{Input, Shape, Source, Value};
 use crate::{Device, Error, ErrorKind, Result};
 
 /// A word of fewer bits than this is a register. One of just as many would gain a sign there.
-const REGISTER_BITS: usize = 128;
+pub(crate) const REGISTER_BITS: usize = 128;
 
 thread_local! {
     static RECORDER: RefCell<Option<Recorder>> = const { RefCell::new(None) };
@@ -225,7 +225,12 @@ impl Recorder {
     /// The variable of a value, in a buffer.
     pub fn buffer(&mut self, value: &Value) -> Result<Var> {
         let var = self.var(value)?;
-        Ok(if self.plan.is_register(var) { self.moved(self.plan.term(var), false) } else { var })
+        if !self.plan.is_register(var) {
+            return Ok(var);
+        }
+        let (var, store) = self.moved(self.plan.term(var), false);
+        self.push(store);
+        Ok(var)
     }
 
     /// A register that holds just `input`, in `width` bits.
@@ -240,13 +245,12 @@ impl Recorder {
         })
     }
 
-    /// Takes a word from a register to a buffer, or the other way.
-    fn moved(&mut self, word: Term, to_register: bool) -> Var {
+    /// A step that takes a word from a register to a buffer, or the other way, and its output.
+    fn moved(&mut self, word: Term, to_register: bool) -> (Var, Step) {
         let Term::Word { width, .. } = word else { unreachable!("only words move") };
         let var = self.variable(Shape::bits(width), to_register);
         let (inputs, outputs) = (vec![word, Term::Number(0)], vec![self.plan.whole(var)]);
-        self.push(Step::new(Action::Run(Op::ReadRow), inputs, outputs));
-        var
+        (var, Step::new(Action::Run(Op::ReadRow), inputs, outputs))
     }
 
     /// An input of an instruction whose output is `target`. Short words are put in registers.
@@ -275,7 +279,12 @@ impl Recorder {
                 if self.plan.is_register(var) {
                     return Ok(word);
                 }
-                Ok(Term::Word { var: self.moved(word, true), first: 0, width, signed })
+                // The word is loaded in the block that made it, and so not in each turn of a loop.
+                let made_in = value.as_recorded().map(|recorded| recorded.scope);
+                let depth = self.scopes.iter().position(|x| Some(x.id) == made_in).unwrap_or(0);
+                let (var, load) = self.moved(word, true);
+                self.scopes[depth].block.push(load.into());
+                Ok(Term::Word { var, first: 0, width, signed })
             }
             _ => input.read(&self.device).map(Term::Number),
         }
@@ -329,6 +338,7 @@ impl Recorder {
         shape: Shape,
     ) -> Result<Option<Var>> {
         let is_short = |input: &Input<'_>| !input.is_table() && input.width < REGISTER_BITS;
+        let is_whole = inputs.get(3).and_then(|rows| rows.as_number()) == Some(Input::ALL);
         let (calculation, operands) = match (op, inputs[0].source) {
             (Op::ReadRow, _) if is_short(&inputs[0]) && shape.rows < REGISTER_BITS => {
                 (Calculation::Convert, [inputs[0], Input::ZEROS])
@@ -337,16 +347,32 @@ impl Recorder {
                 (Calculation::Bit, [Input::word(word, false), inputs[1]])
             }
             (Op::Sweep { procedure: Procedure::Compare(comparison), signed, .. }, _)
-                if shape == Shape::bits(1)
-                    && inputs.iter().all(is_short)
-                    && inputs[3].as_number() == Some(Input::ALL) =>
+                if shape == Shape::bits(1) && inputs.iter().all(is_short) && is_whole =>
             {
                 (Calculation::Compare { comparison, signed }, [inputs[0], inputs[1]])
+            }
+            (Op::Sweep { procedure: Procedure::Logic(gate), width: 1, .. }, _) => {
+                match (self.as_word(inputs[0]), self.as_word(inputs[1]), gate.on_words()) {
+                    (Some(a), Some(b), Some(calculation)) if is_whole && inputs[0].is_table() => {
+                        (calculation, [a, b])
+                    }
+                    _ => return Ok(None),
+                }
             }
             _ => return Ok(None),
         };
         let operands = vec![self.number(operands[0])?, self.number(operands[1])?];
         Ok(Some(self.calculation(calculation, operands, shape.rows)))
+    }
+
+    /// One plane of an input as a number, if the control unit has it.
+    fn as_word<'a>(&self, input: Input<'a>) -> Option<Input<'a>> {
+        match input.source {
+            Source::Table(word) if input.width == 1 && self.is_in_register(word) => {
+                Some(Input::word(word, false))
+            }
+            _ => input.as_number().map(|bits| Input::number(-(bits & 1), true)),
+        }
     }
 
     fn is_in_register(&self, value: &Value) -> bool {

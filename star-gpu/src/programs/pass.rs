@@ -55,14 +55,16 @@ impl Writer<'_> {
 
         self.before(&accesses);
         self.work().add_step(pass.rows.div_ceil(rows_each), pass.rows.div_ceil(8) * planes_moved);
-        let rows = self.parameters.rows(pass.rows);
+        let (rows, index) =
+            (self.parameters.rows(pass.rows), if has_many_rows { "u64" } else { "u32" });
         let totals: Vec<String> = (0..reductions.len()).map(|i| format!("total{i}")).collect();
         self.code.line("{");
         for ((reduction, _), total) in reductions.iter().zip(&totals) {
             self.code.line(format!("{reduction} {total};"));
         }
-        self.code
-            .line(format!("for (Rows<{bits}> rows{{{rows}}}; rows.remain(); rows.advance()) {{"));
+        self.code.line(format!(
+            "for (Rows<{bits}, {index}> rows({rows}); rows.remain(); rows.advance()) {{"
+        ));
         self.code.append(body);
         self.code.line("}");
         if !totals.is_empty() {
@@ -83,8 +85,10 @@ impl PassWriter<'_, '_> {
         let expression = match op {
             Op::Sweep { procedure, width, signed } => {
                 let definition = self.kernel.procedure(procedure, Operands::IN_PASS);
-                let (operands, may_stop) = (self.operands(&step.inputs), self.has_many_rows);
-                format!("sweep<{definition}, {width}, {signed}, {may_stop}>(rows, {operands})")
+                format!(
+                    "sweep<{definition}, {width}, {signed}>(rows, {})",
+                    self.operands(&step.inputs)
+                )
             }
             Op::RowNumbers => {
                 let first_bit = self.kernel.parameters.number(step.inputs[0]);
@@ -141,6 +145,7 @@ impl PassWriter<'_, '_> {
         match term {
             Term::Table { window, signed: true } => format!("with_sign({})", self.read(window)),
             Term::Table { window, .. } => self.read(window),
+            Term::Number(number @ -1..=1) => format!("rows.constant({number})"),
             number => format!("rows.key({})", self.kernel.parameters.number(number)),
         }
     }

@@ -24,6 +24,14 @@ template <class B> DEVICE B* in_memory(u64 address) {
   return (B*)address;
 }
 
+// The same number, but new to the compiler in each turn of a loop. It would otherwise work out the
+// mask or the address of every plane before the loop, and run out of registers to keep them in.
+template <class T> DEVICE T anew(T number) {
+  if constexpr (sizeof(T) == 4) asm volatile("" : "+r"(number));
+  else asm volatile("" : "+l"(number));
+  return number;
+}
+
 template <class B, u32 W> struct Held {
   static constexpr u32 WIDTH = W;
   B planes[W ? W : 1];
@@ -32,19 +40,20 @@ template <class B, u32 W> struct Held {
 };
 
 // Planes in memory, which are loaded only if a step gets to them.
-template <class B, u32 W> struct Stored {
+template <class B, u32 W, class Index> struct Stored {
   static constexpr u32 WIDTH = W;
-  u64 address, stride;
+  u64 address;
+  Index stride;
 
-  DEVICE B at(u32 k) const { return k < W ? load(in_memory<B>(address + k * stride)) : B{}; }
+  DEVICE B at(u32 k) const { return k < W ? load(in_memory<B>(address + (u64)k * stride)) : B{}; }
 };
 
 template <class B> struct Key {
   static constexpr u32 WIDTH = 0;
-  i128 number;
+  u32 words[3];
 
   DEVICE B at(u32 k) const {
-    const u32 all = (int)((u32)(number >> k / 32 * 32) << (31 - k % 32)) >> 31;
+    const u32 all = (int)(words[k / 32] << (31 - k % 32)) >> 31;
     return by_words<B>([=](u32) { return all; });
   }
 };
@@ -74,28 +83,40 @@ template <u32 FIRST, class X, class Y> DEVICE auto spliced(const X& table, const
 }
 
 // A thread's way through the rows. The lanes of a warp take every turn together; those past the
-// end read the last rows again, but have no real ones.
-template <class B> struct Rows {
+// end read the last rows again, but have no real ones. Few rows have an Index of 32 bits.
+template <class B, class Index> struct Rows {
   static constexpr u32 COUNT = 8 * sizeof(B);
-  const u64 rows, end = (rows + 511) / 512 * (512 / COUNT);
-  u64 i = thread_index();
+  static constexpr bool MANY = sizeof(Index) == 8;
+  const Index rows, end;
+  Index i, fresh = 0;
 
-  DEVICE bool remain() const { return i - lane() < end; }
+  DEVICE Rows(u64 rows) : rows(rows), end((rows + 511) / 512 * (512 / COUNT)), i(anew((Index)thread_index())) {}
+
+  DEVICE bool remain() { return fresh = anew<Index>(0), i - lane() < end; }
   DEVICE void advance() { i += thread_count(); }
-  DEVICE u64 first() const { return i * COUNT; }
-  DEVICE B real() const { return by_words<B>([&](u32 row) { return rows_below<u32>(rows, first() + row); }); }
+  DEVICE Index first() const { return i * COUNT; }
 
-  DEVICE Key<B> key(i128 number) const { return {number}; }
+  DEVICE B real() const {
+    if (first() + COUNT <= rows) return ~B{};
+    return by_words<B>([&](u32 row) { return rows_below<u32>(rows, first() + row); });
+  }
 
-  template <u32 W> DEVICE Stored<B, W> table(u64 address, u64 stride) const {
-    return {address + min(i, end - 1) * sizeof(B), stride};
+  DEVICE Key<B> constant(i128 number) const { return {{(u32)number, (u32)(number >> 32), (u32)(number >> 64)}}; }
+  DEVICE Key<B> key(i128 number) const {
+    const Key<B> key = constant(number);
+    return {{key.words[0] | (u32)fresh, key.words[1] | (u32)fresh, key.words[2] | (u32)fresh}};
+  }
+
+  template <u32 W> DEVICE Stored<B, W, Index> table(u64 address, u64 stride) const {
+    return {address + min(i, end - 1) * sizeof(B), (Index)stride | fresh};
   }
 
   template <class X> DEVICE void write(u64 address, u64 stride, const X& table) const {
     if (i >= end) return;
+    const auto target = this->table<X::WIDTH>(address, stride);
     const B mask = real();
 #pragma unroll
-    for (u32 k = 0; k < X::WIDTH; k++) store(in_memory<B>(address + k * stride) + i, table.at(k) & mask);
+    for (u32 k = 0; k < X::WIDTH; k++) store(in_memory<B>(target.address + (u64)k * target.stride), table.at(k) & mask);
   }
 
   template <u32 W> DEVICE Held<B, W> numbers(u32 first_bit) const {
@@ -104,7 +125,7 @@ template <class B> struct Rows {
     for (u32 k = 0; k < W; k++) {
       const u32 bit = first_bit + k;
       table.planes[k] = by_words<B>([&](u32 row) -> u32 {
-        return bit < 5 ? ~(~0u / ((1u << (1 << bit)) + 1)) : -((first() + row) >> bit & 1);
+        return bit < 5 ? ~(~0u / ((1u << (1 << bit)) + 1)) : -((u64)(first() + row) >> bit & 1);
       });
     }
     return table;
@@ -132,16 +153,18 @@ DEVICE constexpr bool looks_after(u32 planes) {
 }
 
 // The procedure P over W planes. On few rows, loading all planes at once is faster than stopping.
-template <class P, u32 W, bool SIGNED, bool MAY_STOP, class B, class X, class Y, class Z, class S>
-DEVICE auto sweep(const Rows<B>& rows, const X& a, const Y& b, const Z& c, const S& selection) {
+template <class P, u32 W, bool SIGNED, class R, class X, class Y, class Z, class S>
+DEVICE auto sweep(const R& rows, const X& a, const Y& b, const Z& c, const S& selection) {
+  using B = decltype(rows.real());
+  constexpr bool STOPS = R::MANY && P::STOPS_EARLY;
   constexpr u32 KEY_ONLY = P::DOWNWARDS && X::WIDTH < W ? W - X::WIDTH : 0;
-  const B selected = MAY_STOP && P::STOPS_EARLY ? selection.at(0) & rows.real() : selection.at(0);
+  const B selected = STOPS ? selection.at(0) & rows.real() : selection.at(0);
   Swept<B, P::WRITES ? W : 0, P::STATE> swept;
   B* const state = swept.flags.planes;
   P::start(state, selected);
 #pragma unroll
   for (u32 step = 0; step < W; step++) {
-    const bool looks = MAY_STOP && P::STOPS_EARLY && step >= KEY_ONLY && looks_after(step - KEY_ONLY);
+    const bool looks = STOPS && step >= KEY_ONLY && looks_after(step - KEY_ONLY);
     if (looks && !any_row(P::undecided(state))) break;
     const u32 k = P::DOWNWARDS ? W - 1 - step : step;
     const B plane = P::step(state, a.at(k), b.at(k), c.at(k), selected, SIGNED && k == W - 1 ? ~B{} : B{});
@@ -157,8 +180,8 @@ template <class T, bool SIGNED> struct Sum {
   static constexpr bool ADDS = true;
   T value = 0;
 
-  template <class B, class X, class S> DEVICE void take(const Rows<B>& rows, const X& values, const S& selection) {
-    const B selected = selection.at(0) & rows.real();
+  template <class R, class X, class S> DEVICE void take(const R& rows, const X& values, const S& selection) {
+    const auto selected = selection.at(0) & rows.real();
     i64 halves[2] = {};
 #pragma unroll
     for (int k = 0; k < (int)X::WIDTH; k++) {
@@ -176,8 +199,8 @@ template <class T> struct First {
   static constexpr bool ADDS = false;
   T value = 0;
 
-  template <class B, class X> DEVICE void take(const Rows<B>& rows, const X& slice) {
-    const B bits = slice.at(0) & rows.real();
+  template <class R, class X> DEVICE void take(const R& rows, const X& slice) {
+    const auto bits = slice.at(0) & rows.real();
     if (!value && any_row(bits)) value = rows.rows - rows.first() - lowest_row(bits);
   }
 
@@ -197,7 +220,8 @@ template <class T, u32 W, bool SIGNED, bool LARGEST, bool MAY_STOP> struct Extre
 
   template <class B> static DEVICE bool any(B rows) { return MAY_STOP ? __any_sync(ALL_LANES, any_row(rows)) : any_row(rows); }
 
-  template <class B, class X, class S> DEVICE void take(const Rows<B>& rows, const X& values, const S& selection) {
+  template <class R, class X, class S> DEVICE void take(const R& rows, const X& values, const S& selection) {
+    using B = decltype(rows.real());
     B candidates = selection.at(0) & rows.real();
     T merit = any(candidates);
 #pragma unroll
