@@ -23,8 +23,7 @@ fn arc_table(device: &Device, case: &Case) -> Table {
 fn closures(device: &Device) {
     for case in unweighted(device) {
         let closure = Solver::new(device, &case.graph()).closure().unwrap();
-        let mut uncaptured = arc_table(device, &case);
-        listings::warshall(&mut uncaptured);
+        let uncaptured = listings::closure(&arc_table(device, &case));
 
         let mut pairs = 0;
         for source in 0..case.vertices {

@@ -35,6 +35,7 @@ fn what_is_not_a_finite_number_is_refused() {
     for text in ["1e400", "1e-401", "1e99999999999999", "1e-99999999999999", &"7".repeat(401)] {
         assert!(matches!(text.parse::<Weight>(), Err(Error::WeightOutOfRange(_))), "{text}");
     }
+    assert_eq!(weight(&format!("{0}1.5{0}", "0".repeat(1000))), weight("1.5"));
     assert_eq!((weight("9e399") + weight("1e-400")).to_string().len(), 801);
 }
 

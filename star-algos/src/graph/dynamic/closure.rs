@@ -4,7 +4,7 @@ use star_core::{Device, Program, Scalar};
 
 use super::edge_bag::EdgeBag;
 use crate::graph::edge_list::Way;
-use crate::graph::listings::Reach;
+use crate::graph::listings::{self, Reach};
 use crate::graph::tables::{Footprint, arc_table};
 use crate::graph::{Closure, Graph, Result};
 
@@ -40,8 +40,7 @@ impl DynamicClosure {
         tables.beside(EdgeBag::<()>::bytes(graph)).ensure_fits(device)?;
 
         let arcs = arc_table(device, graph, Way::Forward)?;
-        let closure =
-            Program::capture(device, &arcs, |arcs| Reach::new(arcs.clone()).closure)?.run(&arcs)?;
+        let closure = Program::capture(device, &arcs, listings::closure)?.run(&arcs)?;
         let reach = Reach { arcs, closure };
         let ends = (0_usize, 0_usize);
         let insert = Program::capture_update(device, &reach, ends, |reach, (tail, head)| {

@@ -5,18 +5,17 @@ use std::ops::ControlFlow;
 use star_core::control::{break_if, for_ones, for_range, when};
 use star_core::{Comparison, Field, Scalar, Slice, Table, Word};
 
-use super::{Network, counters, finite, infinities};
+use super::{Network, counters};
 
 /// Floyd's distances, in O((h + log n) n^2) steps. There may be no negative cycle.
 pub fn floyd(network: &Network) -> Table {
     let (n, width) = (network.vertex_count(), network.zero.len());
-    let infinity = !Word::zeros(network.device(), width);
     let mut matrix = direct_paths(network);
     for_range(0..n, &mut matrix, |matrix, k| {
         let from_k = matrix.band(k, width).duplicate();
         for_range(0..n, matrix, |matrix, i| {
             let to_k = matrix.band(i, width).row(k);
-            when(to_k.compare(Comparison::NotEqual, &infinity), matrix, |matrix| {
+            when(to_k.compare(Comparison::NotEqual, &network.no_path), matrix, |matrix| {
                 let mut from_i = matrix.band(i, width);
                 let _ = shorten(network, &mut from_i, &to_k, &from_k);
                 matrix.set_band(i, &from_i);
@@ -63,7 +62,7 @@ fn direct_paths(network: &Network) -> Table {
     let mut matrix = Table::zeros(device, n, n * width);
     for_range(0..n, &mut matrix, |matrix, u| {
         let weights = network.weights_from(u);
-        let mut from_u = infinities(device, n, width);
+        let mut from_u = network.no_paths();
         from_u.merge(weights.widen(width), weights.ne(&network.no_arc));
         from_u.set_row(u, &network.zero);
         matrix.set_band(u, &from_u);
@@ -75,7 +74,7 @@ fn direct_paths(network: &Network) -> Table {
 /// than `distance`, and says where that is.
 fn shorten(network: &Network, distance: &mut Table, first: &Word, onward: &Table) -> Slice {
     let through = network.extend(onward, first);
-    let shorter = through.compare(Comparison::Less, &*distance, finite(onward));
+    let shorter = through.compare(Comparison::Less, &*distance, onward.ne(&network.no_path));
     distance.merge(&through, &shorter);
     shorter
 }
@@ -93,12 +92,12 @@ star_core::data!(Totals { count, sum, greatest });
 /// Adds up a matrix of distances that are `width` bits wide.
 pub(crate) fn totals(matrix: &Table, width: usize) -> Totals {
     let (device, n) = (matrix.device(), matrix.len());
-    let count = counters(device, n, n);
+    let (no_path, count) = (Word::ones(device, width), counters(device, n, n));
     let sum = Table::zeros(device, n, width + count.width());
     let mut totals = Totals { count, sum, greatest: Table::zeros(device, n, width) };
     for_range(0..n, &mut totals, |totals, u| {
         let from_u = matrix.band(u, width);
-        let mut reached = finite(&from_u);
+        let mut reached = from_u.ne(&no_path);
         reached.set_bit(u, false);
         totals.count.wrapping_add_assign(1, &reached);
         totals.sum.wrapping_add_assign(&from_u, &reached);

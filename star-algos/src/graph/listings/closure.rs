@@ -1,22 +1,36 @@
 //! The transitive closure: column `u` marks the vertices that `u` reaches, and row `v` those that
-//! reach `v`. Every vertex reaches itself.
+//! reach `v`.
 
 use std::ops::ControlFlow;
 
 use star_core::control::{break_if, for_range, if_else, when, while_some};
-use star_core::{Index, Scalar, Slice, Table};
+use star_core::{Device, Field, Index, Scalar, Slice, Table, Word};
 
-use super::only;
+use super::{ones, only};
 
-/// Warshall's closure of a table of arcs, in place, by `n` ORs of a word into a table.
+/// Warshall's algorithm, in place, by `n` ORs of a word into a table: whoever reaches `k` reaches all
+/// that `k` does.
 pub fn warshall(reach: &mut Table) {
-    for_range(0..reach.len(), reach, |reach, k| {
-        let mut from_k = reach.column(k);
-        from_k.set_bit(k, true);
-        let mut to_k = reach.row(k);
-        to_k.set_bit(k, true);
-        reach.or_assign(to_k, from_k);
-    });
+    for_range(0..reach.len(), reach, |reach, k| reach.or_assign(reach.row(k), reach.column(k)));
+}
+
+/// The closure of a table of arcs in which every vertex also reaches itself.
+pub fn closure(arcs: &Table) -> Table {
+    let mut reach = identity(arcs.device(), arcs.len());
+    reach.or_assign(arcs, ..);
+    warshall(&mut reach);
+    reach
+}
+
+/// Ones where the numbers of the row and the column agree in every bit.
+fn identity(device: &Device, n: usize) -> Table {
+    let (numbers, mut table) = (Field::row_numbers(device, n), ones(device, n, n));
+    for bit in 0..numbers.width() {
+        for alike in [numbers.column(bit), !numbers.column(bit)] {
+            table.and_assign(Word::from(alike.clone()), alike);
+        }
+    }
+    table
 }
 
 /// A table of arcs with its closure, kept up to date after Italiano. The graph may have cycles.
@@ -32,11 +46,9 @@ pub struct Reach {
 star_core::data!(Reach { arcs, closure });
 
 impl Reach {
-    /// Starts from the closure that [`warshall`] finds.
+    /// Starts from the [`closure`] of `arcs`.
     pub fn new(arcs: Table) -> Self {
-        let mut closure = arcs.duplicate();
-        warshall(&mut closure);
-        Self { arcs, closure }
+        Self { closure: closure(&arcs), arcs }
     }
 
     /// Inserts an arc: whoever reaches its tail but not its head gains all that the head reaches.

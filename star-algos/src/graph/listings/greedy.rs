@@ -1,9 +1,11 @@
 //! Prim's and Dijkstra's algorithms: a tree grows by the vertex that is nearest to it.
 
-use star_core::control::{for_ones, while_some};
-use star_core::{Comparison, Field, Index, Scalar, Slice, Table};
+use std::ops::ControlFlow;
 
-use super::{Network, Paths, infinities, no_parents, only};
+use star_core::control::{break_if, for_ones, repeat, while_some};
+use star_core::{Comparison, Field, Index, Scalar, Slice, Table, Word};
+
+use super::{Network, Paths, no_parents, only};
 
 /// A forest, and how far from it the vertices outside it are.
 #[derive(Clone, Debug)]
@@ -21,7 +23,7 @@ star_core::data!(Tree { parent, gap, outside });
 impl Tree {
     fn empty(network: &Network) -> Self {
         let (device, n) = (network.device(), network.vertex_count());
-        let gap = infinities(device, n, network.no_arc.len());
+        let gap = Table::spread(&network.no_arc, &Slice::ones(device, n));
         Self { parent: no_parents(device, n), gap, outside: Slice::ones(device, n) }
     }
 
@@ -54,23 +56,40 @@ pub fn dijkstra(network: &Network, source: impl Index) -> Paths {
     let (device, n) = (network.device(), network.vertex_count());
     let (mut tree, open) = (Tree::empty(network), only(device, n, source));
     tree.gap.clear(&open);
-    let mut ball = (tree, open, infinities(device, n, network.zero.len()), network.zero.clone());
-    while_some(
-        &mut ball,
-        |(tree, open, ..)| tree.gap.min_rows(&*open).first(),
-        |(tree, open, distance, radius), nearest| {
-            let growth = tree.gap.row(nearest);
-            let touched = tree.gap.compare(Comparison::Equal, &growth, &*open);
-            *radius = radius.wrapping_add(&growth);
-            tree.gap.wrapping_sub_assign(&growth, &*open);
-            distance.merge(&*radius, &touched);
-            tree.outside ^= &touched;
-            *open ^= &touched;
-            for_ones(touched, &mut (tree, open), |(tree, open), u| {
-                **open |= tree.reach_out(network, u);
-            });
-        },
-    );
-    let (tree, open, distance, _) = ball;
-    Paths { distance, parent: tree.parent, open }
+    let distance = network.no_paths();
+    let mut ball = Ball { tree, open, distance, radius: network.zero.clone() };
+    let reach_out = |ball: &mut Ball, u: &_| ball.open |= ball.tree.reach_out(network, u);
+    repeat(&mut ball, |ball| {
+        let mut touched = ball.tree.gap.min_rows(&ball.open);
+        let first = touched.first();
+        break_if(!first.is_some(), ball)?;
+        ball.grow(&ball.tree.gap.row(&first), &touched);
+        // Often there is only the first, which then costs no second search.
+        touched.set_bit(&first, false);
+        reach_out(ball, &first.unwrap());
+        for_ones(touched, ball, reach_out);
+        ControlFlow::Continue(())
+    });
+    Paths { distance: ball.distance, parent: ball.tree.parent, open: ball.open }
+}
+
+/// The vertices within `radius` of a source.
+struct Ball {
+    tree: Tree,
+    /// The vertices outside it whose gap is finite.
+    open: Slice,
+    distance: Table,
+    radius: Word,
+}
+
+star_core::data!(Ball { tree, open, distance, radius });
+
+impl Ball {
+    fn grow(&mut self, by: &Word, touched: &Slice) {
+        self.radius = self.radius.wrapping_add(by);
+        self.distance.merge(&self.radius, touched);
+        self.tree.gap.wrapping_sub_assign(by, &self.open);
+        self.tree.outside ^= touched;
+        self.open ^= touched;
+    }
 }

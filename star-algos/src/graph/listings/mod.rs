@@ -28,12 +28,13 @@ mod search;
 mod structure;
 mod updates;
 
-use star_core::{Device, Field, Index, Slice, Table, Word};
+use star_core::control::while_some;
+use star_core::{Device, Field, Index, Scalar, Slice, Table, Word};
 
 pub use super::tables::Scale;
 pub(crate) use all_pairs::{Totals, totals};
 pub use all_pairs::{bellman_ford_from_all, floyd};
-pub use closure::{Reach, warshall};
+pub use closure::{Reach, closure, warshall};
 pub use greedy::{Tree, dijkstra, prim};
 pub use network::Network;
 pub use relaxation::{Paths, bellman_ford, settle};
@@ -58,14 +59,21 @@ fn no_parents(device: &Device, n: usize) -> Field<usize> {
     Field::spread(n, &Slice::ones(device, n))
 }
 
-/// A table of ones.
-pub(crate) fn infinities(device: &Device, len: usize, width: usize) -> Table {
-    let mut table = Table::zeros(device, len, width);
-    table.merge(!Word::zeros(device, width), ..);
-    table
+/// `start`, and all that `next` leads to from there.
+fn spread_from(start: Slice, next: impl Fn(&Scalar<usize>) -> Slice + Sync) -> Slice {
+    let mut search = (start.clone(), start);
+    let take_one = |(_, open): &mut (Slice, Slice)| open.step();
+    while_some(&mut search, take_one, |(found, open), u| {
+        let new = next(u).and_not(found);
+        *found |= &new;
+        *open |= new;
+    });
+    search.0
 }
 
-/// The rows that are not all ones.
-fn finite(numbers: &Table) -> Slice {
-    numbers.ne(!Word::zeros(numbers.device(), numbers.width()))
+/// A table of ones.
+pub(crate) fn ones(device: &Device, len: usize, width: usize) -> Table {
+    let mut table = Table::zeros(device, len, width);
+    table.or_assign(Word::ones(device, width), ..);
+    table
 }

@@ -1,6 +1,6 @@
 //! The table of weights.
 
-use star_core::{Device, Index, Table, Word};
+use star_core::{Device, Index, Slice, Table, Word};
 
 /// A weighted graph on a device, in the stored form that its [`Scale`](super::Scale) describes.
 #[derive(Clone, Debug)]
@@ -10,11 +10,13 @@ pub struct Network {
     pub weights: Table,
     /// The weight where there is no arc: all ones, and as wide as a band.
     pub no_arc: Word,
+    /// The distance where there is no path: all ones, and at least as wide as a weight.
+    pub no_path: Word,
     /// The stored form of 0, as wide as a distance.
     pub zero: Word,
 }
 
-star_core::data!(Network { weights, no_arc, zero });
+star_core::data!(Network { weights, no_arc, no_path, zero });
 
 impl Network {
     /// The number of vertices.
@@ -32,6 +34,11 @@ impl Network {
         let mut band = self.weights_from(&tail);
         band.set_row(head, weight);
         self.weights.set_band(&tail, &band);
+    }
+
+    /// An infinite distance for each vertex.
+    pub(super) fn no_paths(&self) -> Table {
+        Table::spread(&self.no_path, &Slice::ones(self.device(), self.vertex_count()))
     }
 
     /// `length` added to each of `lengths`, as distances. Infinities do not stay so.

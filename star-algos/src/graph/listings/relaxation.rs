@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use star_core::control::{break_if, for_ones, for_range, when, while_some};
 use star_core::{Comparison, Field, Scalar, Slice, Table};
 
-use super::{Network, infinities, no_parents};
+use super::{Network, no_parents};
 
 /// The shortest paths found so far. They are final when no vertex is open.
 #[derive(Clone, Debug)]
@@ -25,7 +25,7 @@ impl Paths {
     /// The paths of no arcs, from each of `sources` to itself.
     pub fn new(network: &Network, sources: Slice) -> Self {
         let (device, n) = (network.device(), network.vertex_count());
-        let mut distance = infinities(device, n, network.zero.len());
+        let mut distance = network.no_paths();
         distance.merge(&network.zero, &sources);
         Self { distance, parent: no_parents(device, n), open: sources }
     }

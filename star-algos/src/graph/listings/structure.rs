@@ -3,7 +3,7 @@
 use star_core::control::{for_range, while_some};
 use star_core::{Field, Scalar, Slice, Table};
 
-use super::{depth_first, no_parents, only};
+use super::{depth_first, no_parents, only, spread_from};
 
 /// Labels each vertex with the least one of its component, in O(n log n) steps. The table must have
 /// every arc both ways.
@@ -22,25 +22,12 @@ pub fn strong_components(arcs: &Table, reversed: &Table) -> Field<usize> {
 fn flood(arcs: &Table, root: impl Fn(&Slice) -> Scalar<Option<usize>> + Sync) -> Field<usize> {
     let (device, n) = (arcs.device(), arcs.len());
     let mut state = (no_parents(device, n), Slice::ones(device, n));
-    while_some(
-        &mut state,
-        |(_, unlabelled)| root(unlabelled),
-        |(label, unlabelled), root| {
-            let open = only(device, n, root);
-            let mut search = (&*unlabelled ^ &open, open);
-            while_some(
-                &mut search,
-                |(_, open)| open.step(),
-                |(unseen, open), u| {
-                    let found = arcs.column(u) & &*unseen;
-                    *unseen ^= &found;
-                    *open |= found;
-                },
-            );
-            label.merge(root, &*unlabelled ^ &search.0);
-            *unlabelled = search.0;
-        },
-    );
+    let next_root = |(_, unlabelled): &mut (_, Slice)| root(unlabelled);
+    while_some(&mut state, next_root, |(label, unlabelled), root| {
+        let reached = spread_from(only(device, n, root), |u| arcs.column(u) & &*unlabelled);
+        label.merge(root, &reached);
+        *unlabelled ^= reached;
+    });
     state.0
 }
 

@@ -1,9 +1,9 @@
 //! Shortest paths from one source while arcs change, after Ramalingam and Reps.
 
-use star_core::control::{for_ones, when, while_some};
-use star_core::{Index, Operand, Slice, Word};
+use star_core::control::{for_ones, when};
+use star_core::{Field, Index, Operand, Slice, Word};
 
-use super::{Network, Paths, finite, only};
+use super::{Network, Paths, only, spread_from};
 
 /// Shortest paths from one source, with the graph in which they run.
 ///
@@ -31,7 +31,7 @@ impl Routes {
     /// Inserts an arc, or lowers its weight, in O(h + log n) steps.
     pub fn insert_arc(&mut self, tail: impl Index, head: impl Index, weight: &Word) {
         self.set_weight(&tail, &head, weight);
-        self.paths.open.set_bit(&tail, finite(&self.paths.distance).bit(&tail));
+        self.paths.open.set_bit(&tail, self.paths.distance.ne(&self.forward.no_path).bit(&tail));
     }
 
     /// Deletes an arc if `weight` is `no_arc`, or raises its weight. That takes O((h + log n) k)
@@ -44,8 +44,10 @@ impl Routes {
     ) {
         self.set_weight(&tail, &head, weight);
         let Self { backward, paths, .. } = self;
-        let cut_off = paths.cut(tail, head);
-        let known = finite(&paths.distance);
+        let cut_off = below_arc(&paths.parent, tail, head);
+        paths.distance.merge(&backward.no_path, &cut_off);
+        paths.parent.merge(backward.vertex_count(), &cut_off);
+        let known = paths.distance.ne(&backward.no_path);
 
         // Each of them starts again from its best arc out of the rest of the tree.
         for_ones(cut_off, paths, |paths, v| {
@@ -67,24 +69,9 @@ impl Routes {
     }
 }
 
-impl Paths {
-    /// Forgets the paths that use an arc, and gives their ends. It follows the tree, not equal
-    /// distances, so that a cycle of weight zero cannot hold itself up.
-    fn cut(&mut self, tail: impl Operand<usize>, head: impl Index) -> Slice {
-        let (device, n) = (self.open.device().clone(), self.open.len());
-        let top = self.parent.eq(tail) & only(&device, n, head);
-        let mut subtree = (top.clone(), top);
-        while_some(
-            &mut subtree,
-            |(_, pending)| pending.step(),
-            |(found, pending), v| {
-                let children = self.parent.eq(v);
-                *found |= &children;
-                *pending |= children;
-            },
-        );
-        self.distance.merge(!Word::zeros(&device, self.distance.width()), &subtree.0);
-        self.parent.merge(n, &subtree.0);
-        subtree.0
-    }
+/// The vertices whose path in a tree uses an arc. Going by the tree, not by equal distances, means
+/// that a cycle of weight zero cannot hold itself up.
+fn below_arc(parent: &Field<usize>, tail: impl Operand<usize>, head: impl Index) -> Slice {
+    let top = parent.eq(tail) & only(parent.device(), parent.len(), head);
+    spread_from(top, |v| parent.eq(v))
 }

@@ -128,11 +128,7 @@ impl<'g> Solver<'g> {
     pub fn closure(&self) -> Result<Closure> {
         self.resident.admit(Job::Closure)?;
         let arcs = self.resident.arcs(Way::Forward)?;
-        Ok(Closure(run!(self.warshall, arcs, |arcs| {
-            let mut reach = arcs.duplicate();
-            listings::warshall(&mut reach);
-            reach
-        })))
+        Ok(Closure(run!(self.warshall, arcs, listings::closure)))
     }
 
     /// A breadth-first search from `source`.

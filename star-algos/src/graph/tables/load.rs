@@ -4,7 +4,7 @@ use star_core::{Device, Field, Table, Word};
 
 use super::scale::{LIMB, Scale};
 use crate::graph::edge_list::Way;
-use crate::graph::listings::{Network, infinities};
+use crate::graph::listings::{Network, ones};
 use crate::graph::{Graph, Result, Weight};
 
 /// The table whose column `u` marks the heads of the arcs that leave `u`.
@@ -17,7 +17,7 @@ pub(crate) fn arc_table(device: &Device, graph: &Graph, way: Way) -> Result<Tabl
 /// so the host never holds a matrix.
 pub(crate) fn network(device: &Device, graph: &Graph, way: Way, scale: &Scale) -> Result<Network> {
     let (n, width) = (graph.vertex_count(), scale.weight_width);
-    let mut weights = infinities(device, n, n * width);
+    let mut weights = ones(device, n, n * width);
     weights.check()?;
     let mut band = Band::new(n, width);
     let mut stored = vec![0; width.div_ceil(LIMB)];
@@ -34,7 +34,8 @@ pub(crate) fn network(device: &Device, graph: &Graph, way: Way, scale: &Scale) -
     }
     weights.check()?;
     let zero = scale.word(device, &Weight::ZERO, scale.distance_width)?;
-    Ok(Network { weights, no_arc: !Word::zeros(device, width), zero })
+    let [no_arc, no_path] = [width, zero.len()].map(|len| Word::ones(device, len));
+    Ok(Network { weights, no_arc, no_path, zero })
 }
 
 /// For each vertex, the numbers of the edges that leave it.

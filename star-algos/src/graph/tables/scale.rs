@@ -63,7 +63,7 @@ impl Scale {
 
     /// Brings a table of weights or distances to the host, with `None` for infinity.
     pub fn read(&self, table: &Table) -> Result<Vec<Option<Weight>>> {
-        let finite = table.ne(!Word::zeros(table.device(), table.width())).to_bools()?;
+        let finite = table.ne(Word::ones(table.device(), table.width())).to_bools()?;
         let weights = match (self.quick_zero, table.width() < LIMB) {
             (Some(zero), true) => (read_limb(table, 0)?.into_iter())
                 .map(|code| Weight::from_small_units(code as i64 - zero as i64, self.decimals))

@@ -16,35 +16,61 @@ impl FromStr for Weight {
         if let Ok(integer) = text.parse::<i64>() {
             return Ok(integer.into());
         }
-        let invalid = || Error::InvalidWeight(excerpt(text));
-        let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
-        let (number, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
-        let (whole, fraction) = number.split_once('.').unwrap_or((number, ""));
-        let exponent = saturated_exponent(exponent).ok_or_else(invalid)?;
-        let digits = || whole.bytes().chain(fraction.bytes());
-        if digits().next().is_none() || !digits().all(|digit| digit.is_ascii_digit()) {
-            return Err(invalid());
-        }
-
-        let Some(leading) = digits().position(|digit| digit != b'0') else { return Ok(Self::ZERO) };
-        let trailing = digits().rev().take_while(|&digit| digit == b'0').count();
-        let length = whole.len() + fraction.len() - leading - trailing;
-        let power = i64::from(exponent) + trailing as i64 - fraction.len() as i64;
-        if (power + length as i64).max(-power) > Self::MAX_PLACES.into() {
-            return Err(Error::WeightOutOfRange(excerpt(text)));
-        }
-
-        let (zeros, decimals) = (power.max(0) as usize, (-power).max(0) as u32);
-        let significant = digits().skip(leading).take(length).map(|digit| digit - b'0');
-        let digits = significant.chain(std::iter::repeat_n(0, zeros));
-        let magnitude = if length + zeros <= i64::MAX.ilog10() as usize {
-            let units = digits.fold(0, |units, digit| units * 10 + i64::from(digit));
-            Self::from_small_units(units, decimals)
-        } else {
-            let units = BigInt::from_radix_be(Sign::Plus, &digits.collect::<Vec<_>>(), 10);
-            Self::from_units(units.ok_or_else(invalid)?, decimals)
-        };
+        let numeral = Numeral::split(text.strip_prefix(['+', '-']).unwrap_or(text))
+            .ok_or_else(|| Error::InvalidWeight(excerpt(text)))?;
+        let magnitude = (numeral.short().or_else(|| numeral.long()))
+            .ok_or_else(|| Error::WeightOutOfRange(excerpt(text)))?;
         Ok(if text.starts_with('-') { -magnitude } else { magnitude })
+    }
+}
+
+/// An unsigned number in text: its digits on both sides of the point, read as one integer, times
+/// `10^power`.
+struct Numeral<'a> {
+    whole: &'a [u8],
+    fraction: &'a [u8],
+    power: i64,
+}
+
+impl<'a> Numeral<'a> {
+    fn split(text: &'a str) -> Option<Self> {
+        let digits =
+            |text: &'a str| text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+        let (whole, rest) = digits(text);
+        let (fraction, rest) = rest.strip_prefix('.').map_or(("", rest), digits);
+        let exponent = match rest {
+            "" => 0,
+            _ => saturated_exponent(rest.strip_prefix(['e', 'E'])?)?,
+        };
+        let power = i64::from(exponent) - fraction.len() as i64;
+        let (whole, fraction) = (whole.as_bytes(), fraction.as_bytes());
+        (whole.len() + fraction.len() > 0).then_some(Self { whole, fraction, power })
+    }
+
+    fn digits(&self) -> impl Iterator<Item = u8> {
+        self.whole.iter().chain(self.fraction).map(|digit| digit - b'0')
+    }
+
+    /// Its value, if that is plainly in range and takes no big number.
+    fn short(&self) -> Option<Weight> {
+        let decimals = u32::try_from(-self.power).ok().filter(|&d| d <= Weight::MAX_PLACES)?;
+        let append = |units: i64, digit: u8| units.checked_mul(10)?.checked_add(digit.into());
+        Some(Weight::from_small_units(self.digits().try_fold(0, append)?, decimals))
+    }
+
+    /// Its value, if that is in range.
+    fn long(&self) -> Option<Weight> {
+        let mut digits: Vec<_> = self.digits().skip_while(|&digit| digit == 0).collect();
+        let Some(last) = digits.iter().rposition(|&digit| digit != 0) else {
+            return Some(Weight::ZERO);
+        };
+        let before_point = self.power + digits.len() as i64;
+        let decimals = (last as i64 + 1 - before_point).max(0);
+        if before_point.max(decimals) > Weight::MAX_PLACES.into() {
+            return None;
+        }
+        digits.resize((before_point + decimals) as usize, 0);
+        Some(Weight::from_units(BigInt::from_radix_be(Sign::Plus, &digits, 10)?, decimals as u32))
     }
 }
 
