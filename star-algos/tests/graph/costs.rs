@@ -93,10 +93,11 @@ fn floyd_and_warshall_copy_no_table(device: &Device) {
 
     let matrix = allocated(device, || Table::zeros(device, 128, 128 * network.zero.len()));
     assert!(allocated(device, || solver.floyd().unwrap()) < matrix * 3 / 2);
+    // Uncaptured, each turn makes a few bands or slices, which is far from a table.
+    assert!(allocated(device, || listings::floyd(network)) < 128 * 128 * matrix / 16);
 
     let table = allocated(device, || arcs.duplicate());
     assert!(allocated(device, || solver.closure().unwrap()) < table * 3 / 2);
-    // Uncaptured, each turn makes a few slices, which is far from a table.
     assert!(allocated(device, || listings::warshall(&mut arcs.duplicate())) < 128 * table / 8);
 }
 
@@ -149,4 +150,8 @@ fn small_updates_cost_little(device: &Device) {
     assert!(closure.closure().reaches(990, 989).unwrap());
     assert_cheap(warshall, &mut || closure.remove_edge(999, 500).unwrap());
     assert!(!closure.closure().reaches(990, 989).unwrap());
+    // Here many vertices lose something, but only a few are lost.
+    assert_cheap(warshall, &mut || closure.insert_edge(900, 990).unwrap());
+    assert_cheap(warshall, &mut || closure.remove_edge(900, 990).unwrap());
+    assert!(!closure.closure().reaches(0, 999).unwrap());
 }

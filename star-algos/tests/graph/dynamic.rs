@@ -8,7 +8,7 @@ use star_machine::prelude::*;
 use crate::support::case::{Case, ONE, Weights, cases, weight};
 
 on_every_device!(closure, paths, uncaptured);
-on_the_best_devices!(new_widths, repeats_and_zero_cycles, refusals);
+on_the_best_devices!(closure_of_a_fringe, new_widths, repeats_and_zero_cycles, refusals);
 
 const UPDATES: usize = 40;
 
@@ -42,6 +42,28 @@ fn closure(device: &Device) {
                 let found = dynamic.closure().reachable_from(source).unwrap();
                 assert_eq!(found, case.reachable_from(source), "from {source} in {case:?}");
             }
+        }
+    }
+}
+
+/// A large cycle leads into a few vertices that never lead back, so repairs go by rows.
+fn closure_of_a_fringe(device: &Device) {
+    let rng = &mut StdRng::seed_from_u64(4);
+    let edges = (0..60).map(|v| (v, (v + 1) % 60, ONE)).collect();
+    let mut case = Case { vertices: 66, direction: Directed, weights: Weights::Ones, edges };
+    let mut dynamic = DynamicClosure::new(device, &case.graph()).unwrap();
+    for _ in 0..5 * UPDATES {
+        if case.edges.len() < 70 {
+            let (from, to) = (rng.random_range(57..66), rng.random_range(60..66));
+            case.edges.push((from, to, ONE));
+            dynamic.insert_edge(from, to).unwrap();
+        } else {
+            let (from, to, _) = case.edges.swap_remove(rng.random_range(60..70));
+            dynamic.remove_edge(from, to).unwrap();
+        }
+        for source in 56..66 {
+            let found = dynamic.closure().reachable_from(source).unwrap();
+            assert_eq!(found, case.reachable_from(source), "from {source} in {case:?}");
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::graph::{Error, Graph, Result, ShortestPaths, Weight};
 
 /// The shortest paths from one vertex, kept up to date on a device while edges come and go.
 ///
-/// An update works only on the vertices whose paths it changes. One that fails leaves all as it was.
+/// An update works only on the vertices whose paths it changes. One that is refused changes nothing.
 ///
 /// ```
 /// # use star_algos::graph::{Direction, DynamicPaths, Error, Graph};

@@ -31,22 +31,12 @@ pub fn floyd(network: &Network) -> Table {
 /// Two rounds more than the most arcs on a shortest path are enough, so on a sparse graph this is far
 /// quicker than [`floyd`].
 pub fn bellman_ford_from_all(network: &Network, rounds: usize) -> (Table, Scalar<bool>) {
-    let (n, width) = (network.vertex_count(), network.zero.len());
+    let n = network.vertex_count();
     let mut state = (direct_paths(network), Slice::ones(network.device(), n));
     for_range(0..rounds, &mut state, |state, round| {
         break_if(state.1.none(), state)?;
         for_range(0..n, state, |(matrix, changed), u| {
-            let weights = network.weights_from(u);
-            let mut from_u = (matrix.band(u, width), Slice::zeros(network.device(), n));
-            for_ones(
-                weights.ne(&network.no_arc) & &*changed,
-                &mut from_u,
-                |(from_u, shorter), v| {
-                    let to_v = weights.widen(width).row(v);
-                    *shorter |= shorten(network, from_u, &to_v, &matrix.band(v, width));
-                },
-            );
-            let (from_u, shorter) = (from_u.0, from_u.1.any());
+            let (from_u, shorter) = through_neighbours(network, matrix, u, changed);
             when(&shorter, matrix, |matrix| matrix.set_band(u, &from_u));
             // Every other vertex has one turn before `u` has its next. To them its arcs are news too.
             changed.set_bit(u, shorter | round.eq(0));
@@ -54,6 +44,22 @@ pub fn bellman_ford_from_all(network: &Network, rounds: usize) -> (Table, Scalar
         ControlFlow::Continue(())
     });
     (state.0, state.1.none())
+}
+
+/// The distances from `u` once it has tried its arcs to the vertices `among`, and whether any fell.
+fn through_neighbours(
+    network: &Network,
+    matrix: &Table,
+    u: &Scalar<usize>,
+    among: &Slice,
+) -> (Table, Scalar<bool>) {
+    let (weights, width) = (network.weights_from(u), network.zero.len());
+    let (heads, weights) = (weights.ne(&network.no_arc) & among, weights.widen(width));
+    let mut state = (matrix.band(u, width), Slice::zeros(network.device(), matrix.len()));
+    for_ones(heads, &mut state, |(from_u, shorter), v| {
+        *shorter |= shorten(network, from_u, &weights.row(v), &matrix.band(v, width));
+    });
+    (state.0, state.1.any())
 }
 
 /// The distances along at most one arc.

@@ -21,12 +21,13 @@
 
 mod all_pairs;
 mod closure;
+mod closure_updates;
 mod greedy;
 mod network;
+mod path_updates;
 mod relaxation;
 mod search;
 mod structure;
-mod updates;
 
 use star_core::control::while_some;
 use star_core::{Device, Field, Index, Scalar, Slice, Table, Word};
@@ -34,13 +35,14 @@ use star_core::{Device, Field, Index, Scalar, Slice, Table, Word};
 pub use super::tables::Scale;
 pub(crate) use all_pairs::{Totals, totals};
 pub use all_pairs::{bellman_ford_from_all, floyd};
-pub use closure::{Reach, closure, warshall};
+pub use closure::{closure, warshall};
+pub use closure_updates::Reach;
 pub use greedy::{Tree, dijkstra, prim};
 pub use network::Network;
+pub use path_updates::Routes;
 pub use relaxation::{Paths, bellman_ford, settle};
 pub use search::{Levels, Times, breadth_first, depth_first};
 pub use structure::{strong_components, triangles, weak_components};
-pub use updates::Routes;
 
 /// `vertex` alone, of `n`.
 fn only(device: &Device, n: usize, vertex: impl Index) -> Slice {

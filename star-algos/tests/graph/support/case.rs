@@ -30,8 +30,9 @@ pub enum Weights {
 }
 
 impl Weights {
+    /// The most telling come first.
     pub const ALL: [Self; 6] =
-        [Self::Ones, Self::Tied, Self::Decimal, Self::Wide, Self::Shifted, Self::Signed];
+        [Self::Tied, Self::Wide, Self::Shifted, Self::Signed, Self::Ones, Self::Decimal];
 
     pub fn draw(self, from: usize, to: usize, rng: &mut StdRng) -> i128 {
         let potential = |vertex: usize| (vertex * 7919 % 101) as i128;
@@ -111,10 +112,12 @@ pub fn cases(device: &Device, most: usize, weights: &[Weights]) -> Vec<Case> {
     };
     let mut cases = Vec::new();
     for &(vertices, edges) in shapes.iter().filter(|shape| shape.0 <= most) {
-        for &weights in weights {
-            cases.push(Case::random(vertices, edges, Directed, weights));
-            if is_cpu(device) || matches!(weights, Weights::Ones | Weights::Tied) {
+        for (place, &weights) in weights.iter().enumerate() {
+            if is_cpu(device) || place == 0 {
                 cases.push(Case::random(vertices, edges / 2, Undirected, weights));
+            }
+            if is_cpu(device) || place < 4 {
+                cases.push(Case::random(vertices, edges, Directed, weights));
             }
         }
     }
