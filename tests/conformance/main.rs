@@ -36,6 +36,9 @@ mod set_laws;
 mod threads;
 mod value_semantics;
 
+// Captured.
+mod programs;
+
 // At scale.
 mod large_beyond_32_bits;
 mod large_columns;

@@ -8,5 +8,6 @@ pub mod expect;
 pub mod case;
 pub mod data;
 pub mod kind;
+pub mod parallel;
 pub mod property;
 pub mod sampling;
