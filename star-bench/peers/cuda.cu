@@ -3,11 +3,11 @@
 // The two take different roads to memory, so that the better one counts: thrust loads vectors
 // straight into registers, while CUB's transform prefetches, or from Hopper on, copies tiles in bulk.
 #include "rows.cuh"
+#include "runtime.cuh"
 
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_transform.cuh>
 #include <cuda/functional>
-#include <map>
 #include <thrust/execution_policy.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/transform.h>
@@ -17,34 +17,7 @@ namespace {
 
 enum Variant : uint32_t { Thrust, Cub };
 
-void check(cudaError_t status, const char *call) {
-  if (status == cudaSuccess) return;
-  cudaGetLastError();  // or the next job would report this failure again
-  throw std::runtime_error(std::string(call) + ": " + cudaGetErrorString(status));
-}
-#define CHECK(...) check((__VA_ARGS__), #__VA_ARGS__)
-
 cudaStream_t stream_of(const Job &job) { return static_cast<cudaStream_t>(job.stream); }
-
-// Working memory of the reductions, allocated once. It also serves thrust as an allocator, which
-// may hand out the same bytes each time because a reduction makes one request.
-struct Scratch {
-  using value_type = char;
-  static constexpr size_t capacity = 1 << 20;
-  char *bytes = nullptr;
-
-  static Scratch &of(const Job &job) {
-    static thread_local std::map<uint64_t, Scratch> by_device;
-    Scratch &scratch = by_device[job.ordinal];
-    if (!scratch.bytes) CHECK(cudaMalloc(&scratch.bytes, capacity));
-    return scratch;
-  }
-  char *allocate(std::ptrdiff_t size) {
-    if (size_t(size) > capacity) throw std::length_error("thrust asked for too much working memory");
-    return bytes;
-  }
-  void deallocate(char *, size_t) {}
-};
 
 // thrust returns a reduction to the host. Putting it back on the device is not timed.
 thread_local unsigned __int128 thrust_answer;
@@ -84,7 +57,7 @@ template <class T, class Result, class Operation, class Combine>
 void reduce(const Job &job, Operation operation, Result identity, Combine combine) {
   const auto of_vector = at_index<Result, Vector<T>, 1>(job, operation, job.left);
   const int64_t vectors = job.rows / Vector<T>::count;
-  Scratch &scratch = Scratch::of(job);
+  Scratch &scratch = Scratch::of(job.ordinal);
   if (job.variant == Cub) {
     size_t capacity = Scratch::capacity;
     CHECK(cub::DeviceReduce::TransformReduce(scratch.bytes, capacity, indices, static_cast<Total<T> *>(job.out), vectors, combine,
@@ -120,10 +93,12 @@ const char *star_peer_version() {
   return "nvcc " QUOTE(__CUDACC_VER_MAJOR__) "." QUOTE(__CUDACC_VER_MINOR__) ", thrust and CUB version " QUOTE(CUB_VERSION);
 }
 
+const char *star_peer_rest(const void *) { return nullptr; }
+
 const char *star_peer_run(const Job *job) {
   return message_of([&] {
     CHECK(cudaSetDevice(job->ordinal));
-    with_value_type(*job, [&](auto zero) { run<decltype(zero)>(*job); });
+    with_value_type(job->value_bytes, [&](auto zero) { run<decltype(zero)>(*job); });
     CHECK(cudaGetLastError());
     // From pageable memory, cudaMemcpy may return before the last piece has arrived.
     if (job->task == Task::Upload) CHECK(cudaStreamSynchronize(cudaStreamLegacy));

@@ -3,7 +3,7 @@
 // A thread that loaded one value would leave the memory bus half idle on narrow types, and could
 // not write a packed bit. So it loads 16 bytes at a time, and works on all the lanes of a word at once.
 #pragma once
-#include "job.h"
+#include "procs.h"
 
 // Comparisons give 1 or 0 in each lane; `gather` packs those, and `spread` turns packed bits into
 // lanes of all ones or all zeros.

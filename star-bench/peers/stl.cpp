@@ -2,7 +2,7 @@
 //
 // Compilers do not vectorise loops over packed bits, so the algorithms see a byte per row, in a
 // buffer that stays in the first cache, and only `pack` and `unpack` touch the bits.
-#include "job.h"
+#include "procs.h"
 
 #include <algorithm>
 #include <cstring>
@@ -227,10 +227,11 @@ template <class T> void run(const Job &job) {
 const char *star_peer_version() { return "C++ compiler " __VERSION__ ", " VECTORS; }
 
 const char *star_peer_run(const Job *job) {
-  return message_of([&] { with_value_type(*job, [&](auto zero) { run<decltype(zero)>(*job); }); });
+  return message_of([&] { with_value_type(job->value_bytes, [&](auto zero) { run<decltype(zero)>(*job); }); });
 }
 
-// Idle OpenMP threads spin, and would take cores from the library that is timed next.
-const char *star_peer_finish(const Job *) {
+const char *star_peer_rest(const void *) {
   return omp_pause_resource_all(omp_pause_soft) == 0 ? nullptr : "the OpenMP threads did not stop";
 }
+
+const char *star_peer_finish(const Job *job) { return star_peer_rest(job); }

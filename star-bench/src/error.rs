@@ -1,5 +1,7 @@
 //! Why a case could not be named, prepared or run.
 
+use star_machine::graph;
+
 /// The result of a step of a benchmark.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -16,9 +18,22 @@ pub enum Error {
     /// A peer reported a failure.
     #[error("{0}")]
     Peer(String),
+    /// A graph algorithm of ours reported a failure.
+    #[error("{0}")]
+    Graph(String),
     /// star-machine reported a failure.
     #[error(transparent)]
     Star(#[from] star_machine::Error),
+}
+
+impl From<graph::Error> for Error {
+    fn from(error: graph::Error) -> Self {
+        match error {
+            graph::Error::Device(error) => Self::Star(error),
+            graph::Error::OutOfMemory { .. } => Self::Unavailable(error.to_string()),
+            _ => Self::Graph(error.to_string()),
+        }
+    }
 }
 
 impl Error {
@@ -26,7 +41,7 @@ impl Error {
     pub fn is_failure(&self) -> bool {
         use star_machine::ErrorKind::{OutOfMemory, Unavailable};
         match self {
-            Self::Invalid(_) | Self::Peer(_) => true,
+            Self::Invalid(_) | Self::Peer(_) | Self::Graph(_) => true,
             Self::Unavailable(_) => false,
             Self::Star(error) => !matches!(error.kind(), OutOfMemory { .. } | Unavailable { .. }),
         }

@@ -1,20 +1,28 @@
 //! Benchmarks of star-machine beside other libraries.
 //!
-//! A suite ([`procs`]) turns each case into one [`Contender`] per library. Every contender is timed
+//! A [`Suite`] turns each case into one [`Contender`] per library. A [`Bench`] times every contender
 //! by the same rule and has its result checked, and the outcomes gather in a [`Report`].
 
+mod bench;
 mod error;
+mod names;
 mod native;
-pub mod procs;
+mod peer;
+mod procs;
+mod programs;
+mod random;
 mod report;
 mod settings;
+mod suite;
 mod timing;
 
+pub use bench::{Bench, skip};
 pub use error::{Error, Result};
 pub use native::NativePeer;
 pub use report::{Format, Goal, Machine, Measurement, Report, Skipped, Subject, Verdict};
 pub use settings::Settings;
-pub use timing::{Contender, Timing};
+pub use suite::{Listing, Suite, Visit, choose};
+pub use timing::{Contender, Costs, Entrant, Timing};
 
 /// The `library` of our own results. A baseline that is our code starts with `star-`.
 pub const OURS: &str = "star";

@@ -20,15 +20,15 @@ macro_rules! source {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum NativePeer {
-    /// STL algorithms, with OpenMP.
+    /// STL algorithms and plain loops, with OpenMP.
     Stl,
-    /// thrust, CUB and `cudaMemcpy`.
+    /// thrust, CUB, plain kernels and `cudaMemcpy`.
     Cuda,
 }
 
 struct Recipe {
     name: &'static str,
-    /// The file to compile, and then its headers.
+    /// The files to compile, and their headers.
     sources: &'static [(&'static str, &'static str)],
     compiler: &'static str,
     compiler_variable: &'static str,
@@ -40,7 +40,14 @@ struct Recipe {
 
 const STL: Recipe = Recipe {
     name: "stl",
-    sources: &[source!("stl.cpp"), source!("job.h")],
+    sources: &[
+        source!("stl.cpp"),
+        source!("ranges.cpp"),
+        source!("graphs.cpp"),
+        source!("peer.h"),
+        source!("procs.h"),
+        source!("programs.h"),
+    ],
     compiler: "g++",
     compiler_variable: "CXX",
     flags: &[
@@ -60,7 +67,15 @@ const STL: Recipe = Recipe {
 
 const CUDA: Recipe = Recipe {
     name: "cuda",
-    sources: &[source!("cuda.cu"), source!("rows.cuh"), source!("job.h")],
+    sources: &[
+        source!("cuda.cu"),
+        source!("ranges.cu"),
+        source!("rows.cuh"),
+        source!("runtime.cuh"),
+        source!("peer.h"),
+        source!("procs.h"),
+        source!("programs.h"),
+    ],
     compiler: "nvcc",
     compiler_variable: "NVCC",
     flags: &[
@@ -94,11 +109,13 @@ impl NativePeer {
             fs::write(draft.path().join(name), text).map_err(cannot_write)?;
         }
         let built = draft.path().join(self.file_name());
+        let names = recipe.sources.iter().map(|&(name, _)| name);
+        let units = names.filter(|name| name.ends_with(".cpp") || name.ends_with(".cu"));
         recipe.output_of(
             Command::new(recipe.compiler())
                 .args(recipe.flags)
                 .arg(format!("{}={architecture}", recipe.architecture_flag))
-                .arg(draft.path().join(recipe.sources[0].0))
+                .args(units.map(|name| draft.path().join(name)))
                 .arg("-o")
                 .arg(&built),
         )?;

@@ -22,6 +22,38 @@ pub trait Contender {
 
     /// Whether the latest call gave the right result. It also lets the library's threads rest.
     fn verify(&mut self) -> Result<bool>;
+
+    /// The time that it has spent between calls, restoring their inputs. It is in no figure, but
+    /// counts against the budget.
+    fn untimed(&self) -> Duration {
+        Duration::ZERO
+    }
+
+    /// For a captured program, what it has cost besides its time.
+    fn costs(&self) -> Option<Costs> {
+        None
+    }
+}
+
+/// A contender, or why there is none.
+pub type Entrant<'a> = Result<Box<dyn Contender + 'a>>;
+
+/// What a captured program costs besides the time of a warm call.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Costs {
+    /// Capturing and compiling it, in seconds.
+    pub capture_s: f64,
+    /// Its first call, in seconds.
+    pub first_call_s: f64,
+    /// The most launches of any later call.
+    pub launches: u64,
+    /// The most round trips of any later call.
+    pub round_trips: u64,
+    /// The kernels that the capture and the first call did not find in a cache.
+    pub kernels_compiled: usize,
+    /// The kernels that all later calls compiled.
+    pub kernels_compiled_later: usize,
 }
 
 /// The time of one call.
@@ -45,7 +77,7 @@ impl Timing {
             spent = contender.time(calls.into())?;
         }
         let mut samples = vec![spent];
-        while !is_enough(samples.len(), spent, budget) {
+        while !is_enough(samples.len(), spent + contender.untimed(), budget) {
             let sample = contender.time(calls.into())?;
             samples.push(sample);
             spent += sample;

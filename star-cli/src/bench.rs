@@ -5,8 +5,7 @@ use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use star_bench::procs::{self, Pattern};
-use star_bench::{Error, Format, NativePeer, Report, Settings};
+use star_bench::{Bench, Error, Format, NativePeer, Report, Settings, Suite};
 use star_machine::{Device, DeviceKind};
 
 use crate::failure::Failure;
@@ -25,15 +24,15 @@ const LONGEST_BUDGET_S: f64 = 3600.0;
 #[derive(Debug, Args)]
 pub struct BenchArgs {
     /// The suite to run [default: all]
-    suite: Option<Suite>,
+    suite: Option<SuiteName>,
 
     /// Run a few small cases
     #[arg(long)]
     quick: bool,
 
-    /// Run PROCEDURE/BITS/DATA/ROWS, such as less/32/uniform/2^28; a part may be a list or *
+    /// Run JOB/BITS/DATA/SIZE, such as less/32/uniform/2^28 or prim/10/dense/4096; a part may be a list or *
     #[arg(long = "case", value_name = "NAME")]
-    cases: Vec<Pattern>,
+    cases: Vec<String>,
 
     /// Time to spend on each library's repeats of a case [default: 0.05, or 0.01 with --quick]
     #[arg(long, value_name = "SECONDS", value_parser = parse_budget)]
@@ -53,9 +52,11 @@ pub struct BenchArgs {
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
-enum Suite {
+enum SuiteName {
     /// The procedures, against STL, thrust and CUB
     Procs,
+    /// Captured programs and graph algorithms, against fused loops, CUB and petgraph
+    Programs,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -76,9 +77,9 @@ pub fn run(args: BenchArgs, global: &GlobalArgs) -> Result<(), Failure> {
     }
     let file = global.output_as(FORMATS)?;
 
-    let report = match args.suite {
-        None | Some(Suite::Procs) => run_procs(global, &args.cases, &settings)?,
-    };
+    let named = args.suite.and_then(|suite| suite.to_possible_value());
+    let suites = star_bench::choose(named.as_ref().map(|name| name.get_name()), &args.cases);
+    let report = run_suites(global, &suites.map_err(as_usage)?, &settings)?;
 
     // A run takes minutes, so neither destination's failure may cost the other its results.
     let saved =
@@ -95,44 +96,48 @@ pub fn run(args: BenchArgs, global: &GlobalArgs) -> Result<(), Failure> {
 }
 
 /// Here `auto` means every device that opens, since comparing them is the point.
-fn run_procs(
+fn run_suites(
     global: &GlobalArgs,
-    patterns: &[Pattern],
+    suites: &[Box<dyn Suite>],
     settings: &Settings,
 ) -> Result<Report, Failure> {
     let mut report = Report::new(settings);
     if let Some(device) = global.named_device()? {
-        run_procs_on(&device, patterns, settings, &mut report);
+        run_on(&device, suites, settings, &mut report);
         return Ok(report);
     }
     // Each is dropped after its turn, and its pooled memory with it.
     for info in star_machine::devices().devices {
         match global.open(&info.name) {
-            Ok(device) => run_procs_on(&device, patterns, settings, &mut report),
+            Ok(device) => run_on(&device, suites, settings, &mut report),
             Err(error) if info.kind == DeviceKind::Cpu => return Err(error.into()),
             Err(error) => {
-                let cases = procs::select(patterns, info.kind, settings.quick);
-                procs::skip(&info, &cases, &error, &mut report);
+                for suite in suites {
+                    star_bench::skip(&**suite, &info, settings, &error, &mut report);
+                }
             }
         }
     }
     Ok(report)
 }
 
-fn run_procs_on(device: &Device, patterns: &[Pattern], settings: &Settings, report: &mut Report) {
-    let cases = procs::select(patterns, device.info().kind, settings.quick);
+fn run_on(device: &Device, suites: &[Box<dyn Suite>], settings: &Settings, report: &mut Report) {
+    let cases = suites.iter().flat_map(|suite| suite.cases(device.info().kind, settings.quick));
     // Drawn on a terminal only, and never from a thread of its own, which would disturb timing.
     let template = "{prefix} {bar:30} {pos}/{len} {elapsed} {wide_msg}";
     let style = ProgressStyle::with_template(template).expect("the template is valid");
-    let progress = ProgressBar::new(cases.len() as u64)
+    let progress = ProgressBar::new(cases.count() as u64)
         .with_style(style)
         .with_prefix(device.info().name.clone())
         .with_finish(ProgressFinish::AndClear);
     progress.set_message("preparing the peers");
-    procs::run(device, &cases, settings, report, |case| {
-        progress.inc(1);
-        progress.set_message(case.to_string());
-    });
+    let bench = Bench::new(device, settings);
+    for suite in suites {
+        bench.run(&**suite, report, |case| {
+            progress.inc(1);
+            progress.set_message(case.to_owned());
+        });
+    }
 }
 
 fn build_peer(
@@ -149,10 +154,7 @@ fn build_peer(
         Peer::Stl => NativePeer::Stl,
         Peer::Cuda => NativePeer::Cuda,
     };
-    let file = peer.build(arch, folder).map_err(|error| match error {
-        Error::Invalid(message) => Failure::Usage(message),
-        error => error.into(),
-    })?;
+    let file = peer.build(arch, folder).map_err(as_usage)?;
     let file = file.display().to_string();
     output::print(|out| {
         if global.json {
@@ -161,6 +163,14 @@ fn build_peer(
             writeln!(out, "{file}")
         }
     })
+}
+
+/// A name that means nothing is the user's mistake.
+fn as_usage(error: Error) -> Failure {
+    match error {
+        Error::Invalid(message) => Failure::Usage(message),
+        error => error.into(),
+    }
 }
 
 fn parse_budget(text: &str) -> Result<Duration, String> {

@@ -2,22 +2,7 @@
 
 use std::fmt;
 
-/// Declares an enum whose variants have names on the command line.
-macro_rules! named {
-    ($(#[$doc:meta])* $type:ident { $($(#[$about:meta])* $variant:ident = $name:literal,)* }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-        pub(crate) enum $type { $($(#[$about])* $variant,)* }
-
-        impl $type {
-            pub(crate) const ALL: &[Self] = &[$(Self::$variant,)*];
-
-            pub(crate) fn name(self) -> &'static str {
-                match self { $(Self::$variant => $name,)* }
-            }
-        }
-    };
-}
+use crate::names::named;
 
 named! {
     /// The first part of a case's name.
@@ -89,7 +74,7 @@ impl Procedure {
 ///
 /// Cases sort so that those with the same data are neighbours.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Case {
+pub(crate) struct Case {
     pub(crate) rows: usize,
     pub(crate) bits: u32,
     pub(crate) data: Data,
@@ -99,11 +84,6 @@ pub struct Case {
 }
 
 impl Case {
-    /// The number of rows.
-    pub fn rows(&self) -> usize {
-        self.rows
-    }
-
     /// The size of the narrowest native type that holds the values.
     pub(crate) fn value_bytes(&self) -> usize {
         self.bits.div_ceil(8).next_power_of_two() as usize

@@ -1,16 +1,19 @@
-//! Random values, masks and keys. Each is a function of its row, so all cores can fill them, and
-//! every run and every library sees the same ones.
+//! Random values, masks and keys.
 
 use rayon::prelude::*;
 use star_machine::{Element, Integer, Operand};
 
 use super::case::{Case, Data};
+use crate::random::{self, Stream};
 
 /// Rows in a word of a mask.
 pub(crate) const WORD_ROWS: usize = 64;
-const CHUNK_ROWS: usize = 1 << 16;
 /// Calls before the keys repeat; the list stays in the first cache.
-const KEYS: u64 = 256;
+const KEYS: usize = 256;
+
+pub(crate) const COLUMN_STREAMS: [Stream; 2] = [Stream(1), Stream(2)];
+const MASK_STREAM: Stream = Stream(3);
+const KEY_STREAM: Stream = Stream(4);
 
 /// A native type that holds a case's values.
 pub(crate) trait Value:
@@ -30,26 +33,6 @@ macro_rules! values {
     )*};
 }
 values!(u8 u16 u32 u64);
-
-/// Independent sequences of random numbers.
-#[derive(Clone, Copy)]
-pub(crate) enum Stream {
-    Left = 1,
-    Right,
-    Mask,
-    Keys,
-}
-
-impl Stream {
-    /// The SplitMix64 generator, which can start anywhere.
-    #[inline]
-    fn at(self, index: u64) -> u64 {
-        let mut z = (index + ((self as u64) << 56)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-        z = (z ^ (z >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-        z = (z ^ (z >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
-        z ^ (z >> 31)
-    }
-}
 
 /// Fills a column with the case's kind of data.
 pub(crate) fn fill<T: Value>(values: &mut [T], case: &Case, stream: Stream) {
@@ -71,11 +54,7 @@ pub(crate) fn fill<T: Value>(values: &mut [T], case: &Case, stream: Stream) {
 }
 
 fn fill_with<T: Value>(values: &mut [T], value_at: impl Fn(u64) -> u64 + Sync) {
-    values.par_chunks_mut(CHUNK_ROWS).enumerate().for_each(|(index, chunk)| {
-        for (row, value) in ((index * CHUNK_ROWS) as u64..).zip(chunk) {
-            *value = T::truncate(value_at(row));
-        }
-    });
+    random::fill(values, |row| T::truncate(value_at(row)));
 }
 
 /// The words of a mask that selects every row, or a random half that includes the first.
@@ -83,7 +62,7 @@ pub(crate) fn mask(rows: usize, half: bool) -> Vec<u64> {
     let word = |index: usize| {
         let present = u64::MAX >> (WORD_ROWS - (rows - index * WORD_ROWS).min(WORD_ROWS));
         // With the first row in, there is always a minimum.
-        let chosen = Stream::Mask.at(index as u64) | u64::from(index == 0);
+        let chosen = MASK_STREAM.at(index as u64) | u64::from(index == 0);
         if half { present & chosen } else { present }
     };
     (0..rows.div_ceil(WORD_ROWS)).into_par_iter().map(word).collect()
@@ -105,7 +84,7 @@ pub(crate) struct KeySequence<T> {
 
 impl<T: Value> KeySequence<T> {
     pub fn new(values: &[T]) -> Self {
-        let pick = |index| values[(Stream::Keys.at(index) % values.len() as u64) as usize];
+        let pick = |index| values[KEY_STREAM.below(values.len(), index)];
         let keys = (0..KEYS).map(|call| {
             let (key, other) = (pick(2 * call), pick(2 * call + 1));
             Keys { key, low: key.min(other), high: key.max(other) }
@@ -114,7 +93,7 @@ impl<T: Value> KeySequence<T> {
     }
 
     pub fn advance(&mut self) -> Keys<T> {
-        self.latest = (self.latest + 1) % KEYS as usize;
+        self.latest = (self.latest + 1) % KEYS;
         self.latest()
     }
 
@@ -133,7 +112,7 @@ mod tests {
     fn column(bits: u32, data: Data) -> Vec<u64> {
         let case = Case { rows: 100_000, bits, data, procedure: Procedure::Less, masked: false };
         let mut values = vec![0; case.rows];
-        fill(&mut values, &case, Stream::Left);
+        fill(&mut values, &case, COLUMN_STREAMS[0]);
         values
     }
 

@@ -8,12 +8,12 @@ use bitvec::view::BitView;
 use star_machine::{Array, Device, DeviceKind, Field, HostBuffer, Slice};
 
 use super::case::Case;
-use super::generate::{self, KeySequence, Keys, Stream, Value, WORD_ROWS};
+use super::generate::{self, COLUMN_STREAMS, KeySequence, Keys, Value, WORD_ROWS};
 use super::oracle::{Answer, Oracle};
-use crate::{Error, Result};
+use crate::{Bench, Result};
 
 /// Refuses a case that does not fit, before anything is allocated.
-pub(crate) fn check_memory(device: &Device, case: &Case, limit: Option<usize>) -> Result<()> {
+pub(crate) fn check_memory(bench: &Bench, case: &Case) -> Result<()> {
     let array = case.rows * case.value_bytes();
     let plane = case.rows.div_ceil(8);
     // The inputs and a result, as arrays and as fields; and the masks in their forms.
@@ -22,22 +22,8 @@ pub(crate) fn check_memory(device: &Device, case: &Case, limit: Option<usize>) -
     // The inputs, and room to read a result back or to transfer from.
     let on_host = (columns + usize::from(case.procedure.is_transfer())) * array + 4 * plane;
 
-    let info = device.info();
-    let host = star_machine::host_memory_available();
-    let needs = match info.kind {
-        DeviceKind::Cpu => vec![("the host", on_device + on_host - array, host)],
-        _ => vec![("the host", on_host, host), (&info.name, on_device, info.memory)],
-    };
-    for (place, needed, present) in needs {
-        let available = present.min(limit.unwrap_or(usize::MAX));
-        if needed > available {
-            let (needed, available) = (needed.div_ceil(1 << 20), available >> 20);
-            return Err(Error::Unavailable(format!(
-                "needs {needed} MiB on {place}, where {available} MiB are available"
-            )));
-        }
-    }
-    Ok(())
+    // On the CPU a result is read where it lies.
+    bench.admit(on_device as u128, (on_host - if bench.is_on_cpu() { array } else { 0 }) as u128)
 }
 
 /// A mask on the host, as the peers read it, and as we do.
@@ -88,7 +74,7 @@ impl<T: Value> Workspace<T> {
     pub fn fill(&mut self, cases: &[Case]) -> Result<Dataset<'_, T>> {
         let case = &cases[0];
         let count = input_count(cases);
-        for (host, stream) in self.columns[..count].iter_mut().zip([Stream::Left, Stream::Right]) {
+        for (host, stream) in self.columns[..count].iter_mut().zip(COLUMN_STREAMS) {
             generate::fill(&mut host[..case.rows], case, stream);
         }
         let columns =

@@ -1,50 +1,22 @@
 //! Preparing each library for each case, in the order that shares the most data.
 
-use star_machine::{Device, DeviceKind};
-
 use super::case::{Case, Procedure};
 use super::generate::Value;
 use super::inputs::{Inputs, Workspace, check_memory};
-use super::ours;
-use super::peer::{self, PeerLibrary};
-use crate::{Contender, Error, OURS, Result, Settings};
-
-/// A contender, or why there is none.
-pub type Entrant<'a> = Result<Box<dyn Contender + 'a>>;
+use super::{ours, peer};
+use crate::{Bench, Entrant, Error, OURS, Result};
 
 type Visit<'v> = dyn FnMut(Case, &'static str, Entrant<'_>) + 'v;
 
-/// The libraries that run on one device.
-pub struct Lineup {
-    device: Device,
-    peers: Result<PeerLibrary>,
-    memory_limit: Option<usize>,
+pub(super) struct Lineup<'a> {
+    pub bench: &'a Bench,
 }
 
-impl std::fmt::Debug for Lineup {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Lineup").field("device", &self.device).finish_non_exhaustive()
-    }
-}
-
-impl Lineup {
-    /// Loads the device's peers, and builds them first if need be.
-    pub fn new(device: &Device, settings: &Settings) -> Self {
-        let peers = PeerLibrary::load(device, settings);
-        Self { device: device.clone(), peers, memory_limit: settings.memory_limit }
-    }
-
-    /// What the peers were built with, or why they are absent.
-    pub fn peers(&self) -> std::result::Result<&str, &Error> {
-        self.peers.as_ref().map(|library| library.version.as_str())
-    }
-
-    /// Calls `visit` with each case, library name and contender, ours first. A case that cannot
-    /// run at all is visited once, under our name.
+impl Lineup<'_> {
     pub fn for_each(&self, cases: &[Case], mut visit: impl FnMut(Case, &'static str, Entrant<'_>)) {
         for cases in cases.chunk_by(|a, b| (a.rows, a.value_bytes()) == (b.rows, b.value_bytes())) {
             // The last size's buffers are of no use now, and would count as memory in use.
-            let trimmed = self.device.trim().map_err(Error::from);
+            let trimmed = self.bench.device.trim().map_err(Error::from);
             let mut admitted = Vec::new();
             for &case in cases {
                 match trimmed.clone().and_then(|()| self.admit(&case)) {
@@ -63,17 +35,17 @@ impl Lineup {
     }
 
     fn admit(&self, case: &Case) -> Result<()> {
-        if case.procedure.is_transfer() && self.device.info().kind == DeviceKind::Cpu {
+        if case.procedure.is_transfer() && self.bench.is_on_cpu() {
             return Err(Error::Unavailable("a transfer needs a GPU".to_owned()));
         }
-        check_memory(&self.device, case, self.memory_limit)
+        check_memory(self.bench, case)
     }
 
     fn visit_type<T: Value>(&self, cases: &[Case], visit: &mut Visit<'_>) {
         let refuse = |cases: &[Case], error: Error, visit: &mut Visit<'_>| {
             cases.iter().for_each(|&case| visit(case, OURS, Err(error.clone())));
         };
-        let mut workspace = match Workspace::<T>::new(&self.device, cases) {
+        let mut workspace = match Workspace::<T>::new(&self.bench.device, cases) {
             Ok(workspace) => workspace,
             Err(error) => return refuse(cases, error, visit),
         };
@@ -93,9 +65,10 @@ impl Lineup {
         if matches!(case.procedure, Procedure::ToField | Procedure::ToArray) {
             visit(case, "star-copy", ours::copy(inputs));
         }
-        for variant in peer::variants(case.procedure, self.device.info().kind) {
-            let library = self.peers.as_ref().map_err(Error::clone);
-            visit(case, variant.name, library.and_then(|peers| peers.contender(variant, inputs)));
+        for variant in peer::variants(case.procedure, self.bench.device.info().kind) {
+            let entrant =
+                self.bench.peers().and_then(|peers| peer::contender(peers, variant, inputs));
+            visit(case, variant.name, entrant);
         }
     }
 }

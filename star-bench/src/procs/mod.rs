@@ -11,50 +11,40 @@ mod peer;
 mod targets;
 mod transfer;
 
-use star_machine::{Device, DeviceInfo};
+use star_machine::DeviceKind;
 
-pub use case::Case;
-pub use lineup::{Entrant, Lineup};
-pub use pattern::{Pattern, select};
+use crate::{Bench, Listing, Result, Suite, Visit};
+use lineup::Lineup;
+use pattern::{Pattern, select};
 
-use crate::report::{Skipped, Subject};
-use crate::{OURS, Report, Settings};
+#[derive(Debug, Default)]
+pub(crate) struct Procs(Vec<Pattern>);
 
-const SUITE: &str = "procs";
-
-/// Measures `cases` on `device` and adds the outcomes to `report`. `starting` hears of each case
-/// once, when its data is ready.
-pub fn run(
-    device: &Device,
-    cases: &[Case],
-    settings: &Settings,
-    report: &mut Report,
-    mut starting: impl FnMut(Case),
-) {
-    let info = device.info();
-    let subject =
-        |case: Case| Subject { suite: SUITE, case: case.to_string(), device: info.name.clone() };
-    let lineup = Lineup::new(device, settings);
-    report.machine.add_device(info, lineup.peers().ok());
-    lineup.for_each(cases, |case, library, entrant| {
-        if library == OURS {
-            starting(case);
-        }
-        report.measure(subject(case), library, entrant, device, settings.budget);
-    });
-    for &case in cases {
-        for goal in targets::goals(&case, info.kind) {
-            report.judge(subject(case), goal);
-        }
+impl Suite for Procs {
+    fn name(&self) -> &'static str {
+        "procs"
     }
-}
 
-/// Adds `cases` to `report` as skipped, since their device is listed but does not open.
-pub fn skip(device: &DeviceInfo, cases: &[Case], why: &star_machine::Error, report: &mut Report) {
-    report.skipped.extend(cases.iter().map(|case| Skipped {
-        subject: Subject { suite: SUITE, case: case.to_string(), device: device.name.clone() },
-        library: OURS,
-        reason: why.to_string(),
-        failed: false,
-    }));
+    fn jobs(&self) -> Vec<&'static str> {
+        case::Procedure::ALL.iter().map(|procedure| procedure.name()).collect()
+    }
+
+    fn add(&mut self, name: &str) -> Result<()> {
+        name.parse().map(|pattern| self.0.push(pattern))
+    }
+
+    fn cases(&self, device: DeviceKind, quick: bool) -> Vec<Listing> {
+        let listing = |case: case::Case| Listing {
+            name: case.to_string(),
+            size: case.rows,
+            targets: targets::goals(&case, device).map(Into::into).collect(),
+        };
+        select(&self.0, device, quick).into_iter().map(listing).collect()
+    }
+
+    fn for_each(&self, bench: &Bench, visit: &mut Visit<'_>) {
+        let cases = select(&self.0, bench.device.info().kind, bench.settings.quick);
+        Lineup { bench }
+            .for_each(&cases, |case, library, entrant| visit(&case.to_string(), library, entrant));
+    }
 }

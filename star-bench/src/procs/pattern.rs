@@ -6,11 +6,10 @@ use std::str::FromStr;
 use star_machine::DeviceKind;
 
 use super::case::{Case, Data, Procedure};
+use crate::names::{self, by_name, list, width};
 use crate::{Error, Result};
 
 const WIDTHS: &[u32] = &[4, 12, 20, 32];
-/// Beyond any machine, and small enough that byte counts cannot overflow.
-const MOST_ROWS: u64 = 1 << 48;
 
 /// The data matters only to the procedures that can stop early.
 const FULL: &[&str] = &[
@@ -38,7 +37,7 @@ pub(crate) fn full_size(device: DeviceKind) -> usize {
 
 /// A case's name, in which any part may be a list (`less,min`) or `*`.
 #[derive(Clone, Debug)]
-pub struct Pattern {
+pub(crate) struct Pattern {
     procedures: Vec<Procedure>,
     /// `None` for each procedure's usual widths.
     widths: Option<Vec<u32>>,
@@ -62,7 +61,7 @@ const SIZES: &[Size] = &[
 ];
 
 /// The cases that `patterns` name on a device, or the default ones if there are no patterns.
-pub fn select(patterns: &[Pattern], device: DeviceKind, quick: bool) -> Vec<Case> {
+pub(crate) fn select(patterns: &[Pattern], device: DeviceKind, quick: bool) -> Vec<Case> {
     let defaults;
     let patterns = if patterns.is_empty() {
         let (names, transfers) =
@@ -122,7 +121,7 @@ impl FromStr for Pattern {
         let data = |word: &str| by_name("kind of data", word, Data::ALL, Data::name);
         let pattern = Self {
             procedures: list(parts.next(), procedure)?.unwrap_or(Procedure::ON_FIELDS.to_vec()),
-            widths: list(parts.next(), width)?,
+            widths: list(parts.next(), |word| width(word, 64))?,
             data: list(parts.next(), data)?.unwrap_or(Data::ALL.to_vec()),
             sizes: list(parts.next(), size)?.unwrap_or(SIZES.to_vec()),
             masked: unmasked.is_some(),
@@ -135,32 +134,8 @@ impl FromStr for Pattern {
     }
 }
 
-/// The items of one part, or `None` if it is `*` or left out.
-fn list<T>(part: Option<&str>, item: impl Fn(&str) -> Result<T>) -> Result<Option<Vec<T>>> {
-    let part = part.filter(|&part| part != "*");
-    part.map(|part| part.split(',').map(|word| item(word.trim())).collect()).transpose()
-}
-
-fn by_name<T: Copy>(what: &str, word: &str, all: &[T], name: fn(T) -> &'static str) -> Result<T> {
-    all.iter().copied().find(|&item| name(item) == word).ok_or_else(|| {
-        let names = Vec::from_iter(all.iter().copied().map(name)).join(", ");
-        Error::Invalid(format!("`{word}` is not a {what}; choose from {names}"))
-    })
-}
-
-fn width(word: &str) -> Result<u32> {
-    let bits = word.parse().ok().filter(|bits| (1..=64).contains(bits));
-    bits.ok_or_else(|| Error::Invalid(format!("`{word}` is not a width from 1 to 64 bits")))
-}
-
 fn size(word: &str) -> Result<Size> {
-    let rows = match word.strip_prefix("2^") {
-        Some(power) => power.parse().ok().and_then(|power| 1u64.checked_shl(power)),
-        None if word == "max" => return Ok(Size::Full),
-        None => word.parse().ok(),
-    };
-    let rows = rows.filter(|rows| (1..=MOST_ROWS).contains(rows));
-    rows.and_then(|rows| rows.try_into().ok()).map(Size::Rows).ok_or_else(|| {
+    names::size(word).map(Size::Rows).or((word == "max").then_some(Size::Full)).ok_or_else(|| {
         Error::Invalid(format!("`{word}` is not a number of rows from 1 to 2^48, or max"))
     })
 }

@@ -1,19 +1,18 @@
-//! The peers of `peers/job.h` as contenders. They work on buffers that our device lends them, so
-//! both sides have the same kind of memory.
+//! The peers of `peers/procs.h` as contenders.
 
-use std::ffi::{CStr, c_char};
 use std::time::Duration;
 
-use star_machine::{Array, CudaSpan, Device, DeviceKind, Element};
+use star_machine::{Array, DeviceKind};
 
 use super::case::Procedure;
 use super::generate::{KeySequence, Value};
 use super::inputs::Inputs;
 use super::oracle::Answer;
 use super::transfer::HostEnd;
-use crate::{Contender, Error, NativePeer, Result, Settings};
+use crate::peer::{PeerLibrary, Place, lend, lend_mut};
+use crate::{Contender, Result};
 
-/// `Task` of `job.h`.
+/// `Task` of `procs.h`.
 #[derive(Clone, Copy)]
 #[repr(u32)]
 enum Task {
@@ -49,7 +48,7 @@ impl Task {
     }
 }
 
-/// `Job` of `job.h`.
+/// `Job` of `procs.h`.
 #[repr(C)]
 struct Job {
     task: Task,
@@ -91,58 +90,25 @@ pub(crate) fn variants(procedure: Procedure, device: DeviceKind) -> Vec<Variant>
     numbered.iter().map(|&(name, number)| Variant { name, task, number }).collect()
 }
 
-type Entry = unsafe extern "C" fn(*const Job) -> *const c_char;
-
-/// A loaded peer library.
-pub(crate) struct PeerLibrary {
-    pub version: String,
-    run: Entry,
-    finish: Entry,
-    threads: u32,
-}
-
-impl PeerLibrary {
-    pub fn load(device: &Device, settings: &Settings) -> Result<Self> {
-        let info = device.info();
-        let peer = if info.kind == DeviceKind::Cpu { NativePeer::Stl } else { NativePeer::Cuda };
-        // Never unloaded: the OpenMP and CUDA runtimes leave threads and exit handlers behind.
-        let library = Box::leak(Box::new(peer.load(settings.prebuilt.as_deref(), &info.model)?));
-        let missing = |error| Error::Unavailable(format!("not a peer library: {error}"));
-        // SAFETY: `job.h` declares these functions with these types, and the version is a literal.
-        unsafe {
-            let version =
-                library.get::<unsafe extern "C" fn() -> *const c_char>("star_peer_version");
-            Ok(Self {
-                version: CStr::from_ptr(version.map_err(missing)?()).to_string_lossy().into_owned(),
-                run: *library.get::<Entry>("star_peer_run").map_err(missing)?,
-                finish: *library.get::<Entry>("star_peer_finish").map_err(missing)?,
-                threads: settings.threads.get().try_into().unwrap_or(u32::MAX),
-            })
+pub(crate) fn contender<'a, T: Value>(
+    library: &'a PeerLibrary,
+    variant: Variant,
+    inputs: Inputs<'a, T>,
+) -> Result<Box<dyn Contender + 'a>> {
+    let (device, padded) = (inputs.device, &inputs.left.padded);
+    // Outputs start wrong, so that a peer that writes nothing is caught.
+    let buffers = match variant.task {
+        Task::Match | Task::Less | Task::Between | Task::Compare => {
+            let words = vec![0x5555_5555_5555_5555; inputs.mask.array.len()];
+            Buffers::Bits(Array::from_slice(device, &words)?)
         }
-    }
-
-    pub fn contender<'a, T: Value>(
-        &'a self,
-        variant: Variant,
-        inputs: Inputs<'a, T>,
-    ) -> Result<Box<dyn Contender + 'a>> {
-        let (device, padded) = (inputs.device, &inputs.left.padded);
-        // Outputs start wrong, so that a peer that writes nothing is caught.
-        let buffers = match variant.task {
-            Task::Match | Task::Less | Task::Between | Task::Compare => {
-                let words = vec![0x5555_5555_5555_5555; inputs.mask.array.len()];
-                Buffers::Bits(Array::from_slice(device, &words)?)
-            }
-            Task::Min | Task::Sum => Buffers::Number(Array::from_slice(device, &[u64::MAX, 0])?),
-            Task::Add | Task::Merge => Buffers::Values(padded.duplicate()),
-            Task::Copy => Buffers::Values(Array::zeros(device, padded.len())),
-            Task::Upload => {
-                Buffers::Upload(HostEnd::new(&inputs)?, Array::zeros(device, padded.len()))
-            }
-            Task::Download => Buffers::Download(HostEnd::new(&inputs)?),
-        };
-        Ok(Box::new(Peer { library: self, variant, inputs, keys: inputs.keys(), buffers }))
-    }
+        Task::Min | Task::Sum => Buffers::Number(Array::from_slice(device, &[u64::MAX, 0])?),
+        Task::Add | Task::Merge => Buffers::Values(padded.duplicate()),
+        Task::Copy => Buffers::Values(Array::zeros(device, padded.len())),
+        Task::Upload => Buffers::Upload(HostEnd::new(&inputs)?, Array::zeros(device, padded.len())),
+        Task::Download => Buffers::Download(HostEnd::new(&inputs)?),
+    };
+    Ok(Box::new(Peer { library, variant, inputs, keys: inputs.keys(), buffers }))
 }
 
 /// What a peer needs beyond the shared inputs, allocated before it is timed.
@@ -209,21 +175,21 @@ impl<T: Value> Peer<'_, T> {
 
 impl<T: Value> Contender for Peer<'_, T> {
     fn time(&mut self, calls: u64) -> Result<Duration> {
-        let (inputs, run) = (self.inputs, self.library.run);
+        let (inputs, run) = (self.inputs, self.library.entry(c"star_peer_run")?);
         self.with_job(|mut job, keys| {
             inputs.time(calls, || {
                 let keys = keys.advance();
                 (job.key, job.low, job.high) = (keys.key.into(), keys.low.into(), keys.high.into());
                 // SAFETY: the job comes from `with_job`, which is still lending its buffers.
-                unsafe { call(run, &job) }
+                unsafe { run.call(&job) }
             })
         })
     }
 
     fn verify(&mut self) -> Result<bool> {
-        let finish = self.library.finish;
+        let finish = self.library.entry(c"star_peer_finish")?;
         // SAFETY: as in `time`.
-        self.with_job(|job, _| unsafe { call(finish, &job) })?;
+        self.with_job(|job, _| unsafe { finish.call(&job) })?;
         let (inputs, keys) = (&self.inputs, self.keys.latest());
         Ok(match &self.buffers {
             Buffers::Bits(out) => inputs.accepts(keys, Answer::Bits(&out.to_vec()?)),
@@ -236,55 +202,4 @@ impl<T: Value> Contender for Peer<'_, T> {
             Buffers::Download(host) => inputs.accepts_values(keys, host),
         })
     }
-}
-
-/// # Safety
-///
-/// The job's addresses must be of live buffers on the library's device, of the sizes that
-/// `job.h` asks for, and nothing else may use its output.
-unsafe fn call(entry: Entry, job: &Job) -> Result<()> {
-    // SAFETY: the caller vouches for the job.
-    let message = unsafe { entry(job) };
-    if message.is_null() {
-        return Ok(());
-    }
-    // SAFETY: a message is a C string that lasts until this thread's next call.
-    Err(Error::Peer(unsafe { CStr::from_ptr(message) }.to_string_lossy().into_owned()))
-}
-
-/// Where a lent buffer is. The stream and ordinal are zero on the host.
-#[derive(Clone, Copy)]
-struct Place {
-    address: usize,
-    stream: usize,
-    ordinal: u64,
-}
-
-impl Place {
-    fn of(host: Option<usize>, cuda: Option<CudaSpan>) -> Result<Self> {
-        let on_gpu = |span: CudaSpan| Self {
-            address: span.address as usize,
-            stream: span.stream,
-            ordinal: span.ordinal as u64,
-        };
-        let place =
-            host.map(|address| Self { address, stream: 0, ordinal: 0 }).or(cuda.map(on_gpu));
-        place.ok_or_else(|| Error::Unavailable("no peer runs on this kind of device".to_owned()))
-    }
-}
-
-fn lend<T: Element, R>(array: &Array<T>, body: impl FnOnce(Place) -> Result<R>) -> Result<R> {
-    array.lend(|view| {
-        body(Place::of(view.as_slice().map(|values| values.as_ptr() as usize), view.as_cuda())?)
-    })?
-}
-
-fn lend_mut<T: Element, R>(
-    array: &mut Array<T>,
-    body: impl FnOnce(usize) -> Result<R>,
-) -> Result<R> {
-    array.lend_mut(|mut view| {
-        let host = view.as_mut_slice().map(|values| values.as_mut_ptr() as usize);
-        body(Place::of(host, view.as_cuda())?.address)
-    })?
 }

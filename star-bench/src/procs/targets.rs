@@ -57,7 +57,7 @@ fn memory(case: &Case) -> Option<Goal> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::procs::select;
+    use crate::procs::pattern::select;
 
     fn goals_of(name: &str, device: DeviceKind) -> Vec<Goal> {
         goals(&select(&[name.parse().unwrap()], device, false)[0], device).collect()

@@ -41,6 +41,9 @@ impl Machine {
     }
 
     pub(crate) fn add_device(&mut self, info: &DeviceInfo, peers: Option<&str>) {
+        if self.devices.iter().any(|device| device.name == info.name) {
+            return;
+        }
         self.devices.push(DeviceEntry {
             name: info.name.clone(),
             model: info.model.clone(),

@@ -14,7 +14,7 @@ use star_machine::Device;
 pub use machine::Machine;
 pub use render::Format;
 
-use crate::{Contender, OURS, Result, Settings, Timing};
+use crate::{Costs, Entrant, OURS, Settings, Timing};
 
 /// Everything that a run found.
 #[derive(Debug, Serialize)]
@@ -62,6 +62,9 @@ pub struct Measurement {
     /// For us: all the device memory that one call asks for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub bytes_allocated: Option<usize>,
+    /// For a captured program of ours: its capture, launches, round trips and compiles.
+    #[serde(flatten)]
+    pub costs: Option<Costs>,
 }
 
 /// A library that did not run a case.
@@ -84,7 +87,7 @@ pub struct Skipped {
 #[serde(tag = "measure", content = "bound", rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Goal {
-    /// The best peer's time over ours is at least this.
+    /// The peer's time over ours is at least this.
     Speedup(f64),
     /// A call takes at most this long.
     Seconds(f64),
@@ -92,6 +95,25 @@ pub enum Goal {
     BytesHeld(usize),
     /// A call asks for at most this much.
     BytesAllocated(usize),
+    /// A call makes at most this many launches.
+    Launches(u64),
+    /// A call waits for the device at most this often.
+    RoundTrips(u64),
+    /// The calls after the first compile at most this many kernels.
+    KernelsCompiledLater(usize),
+}
+
+/// A goal, and the library that a speedup is over: the best peer, unless one is named.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Target {
+    pub goal: Goal,
+    pub peer: Option<&'static str>,
+}
+
+impl From<Goal> for Target {
+    fn from(goal: Goal) -> Self {
+        Self { goal, peer: None }
+    }
 }
 
 /// A goal, and whether it was met.
@@ -104,6 +126,9 @@ pub struct Verdict {
     /// The goal.
     #[serde(flatten)]
     pub goal: Goal,
+    /// The library that a speedup is over, if not the best peer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub peer: Option<&'static str>,
     /// The figure that the goal bounds; `None` if our result was wrong or no peer counts.
     pub value: Option<f64>,
     /// `None` if there was no peer to compare with.
@@ -128,7 +153,7 @@ impl Report {
         &mut self,
         subject: Subject,
         library: &'static str,
-        contender: Result<Box<dyn Contender + '_>>,
+        contender: Entrant<'_>,
         device: &Device,
         budget: Duration,
     ) {
@@ -150,6 +175,7 @@ impl Report {
                 bytes_allocated: allocated.transpose()?,
                 timing: Timing::of(&mut *contender, budget)?,
                 verified: contender.verify()?,
+                costs: contender.costs(),
             })
         });
         match measured {
@@ -162,9 +188,10 @@ impl Report {
     }
 
     /// Holds our result to a goal, if we ran the case.
-    pub(crate) fn judge(&mut self, subject: Subject, goal: Goal) {
-        let results =
-            Vec::from_iter(self.results.iter().filter(|result| result.subject == subject));
+    pub(crate) fn judge(&mut self, subject: Subject, Target { goal, peer }: Target) {
+        let counts = |library| library == OURS || peer.is_none_or(|peer| peer == library);
+        let results = self.results.iter().filter(|r| r.subject == subject && counts(r.library));
+        let results = Vec::from_iter(results);
         let Some(ours) = results.iter().find(|result| result.library == OURS) else { return };
         let at_most = |value: f64, bound: f64| (value, value <= bound);
         let bytes = |value: Option<usize>, bound| value.map(|v| at_most(v as f64, bound as f64));
@@ -173,9 +200,16 @@ impl Report {
             Goal::Seconds(bound) => Some(at_most(ours.timing.median_s, bound)),
             Goal::BytesHeld(bound) => bytes(ours.bytes_held, bound),
             Goal::BytesAllocated(bound) => bytes(ours.bytes_allocated, bound),
+            Goal::Launches(bound) => ours.costs.map(|c| at_most(c.launches as f64, bound as f64)),
+            Goal::RoundTrips(bound) => {
+                ours.costs.map(|c| at_most(c.round_trips as f64, bound as f64))
+            }
+            Goal::KernelsCompiledLater(bound) => {
+                ours.costs.map(|c| at_most(c.kernels_compiled_later as f64, bound as f64))
+            }
         };
         let (value, met) = if ours.verified { outcome.unzip() } else { (None, Some(false)) };
-        self.targets.push(Verdict { subject, goal, value, met });
+        self.targets.push(Verdict { subject, goal, peer, value, met });
     }
 }
 

@@ -126,16 +126,22 @@ fn csv(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let mut csv = csv::WriterBuilder::new().has_headers(false).from_writer(out);
     let subject = ("suite", "case", "device");
     let figures = ("median_s", "spread_s", "samples", "verified", "bytes_held", "bytes_allocated");
-    csv.serialize((subject, "library", figures, "skipped"))?;
+    let times = ("capture_s", "first_call_s");
+    let counts = ("launches", "round_trips", "kernels_compiled", "kernels_compiled_later");
+    csv.serialize((subject, "library", figures, times, counts, "skipped"))?;
     for result in &report.results {
         let figures = (result.timing, result.verified, result.bytes_held, result.bytes_allocated);
-        csv.serialize((&result.subject, result.library, figures, ""))?;
+        let start = (&result.subject, result.library, figures);
+        match result.costs {
+            Some(costs) => csv.serialize((start, costs, ""))?,
+            None => csv.serialize((start, [""; 6], ""))?,
+        }
     }
     for skipped in &report.skipped {
         // A reason can start with the name of the user's compiler, which must not become a formula.
         let guard = if skipped.reason.starts_with(['=', '+', '-', '@']) { "'" } else { "" };
         let reason = format!("{guard}{}", skipped.reason);
-        csv.serialize((&skipped.subject, skipped.library, [""; 6], reason))?;
+        csv.serialize((&skipped.subject, skipped.library, [""; 12], reason))?;
     }
     csv.flush()
 }

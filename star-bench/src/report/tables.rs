@@ -12,7 +12,7 @@ pub(super) struct Table {
 
 pub(super) fn tables(report: &Report) -> Vec<Table> {
     let mut tables = times(report);
-    tables.extend([targets(report), skipped(report)]);
+    tables.extend([costs(report), targets(report), skipped(report)]);
     tables.retain(|table| !table.rows.is_empty());
     tables
 }
@@ -41,6 +41,30 @@ fn times(report: &Report) -> Vec<Table> {
 
 fn time_of(result: &Measurement) -> String {
     if result.verified { duration(result.timing.median_s) } else { "WRONG".to_owned() }
+}
+
+/// A row for each captured program.
+fn costs(report: &Report) -> Table {
+    let row = |result: &Measurement| {
+        let costs = result.costs?;
+        Some(vec![
+            result.subject.case.clone(),
+            result.subject.device.clone(),
+            duration(costs.capture_s),
+            duration(costs.first_call_s),
+            time_of(result),
+            costs.launches.to_string(),
+            costs.round_trips.to_string(),
+            format!("{} + {}", costs.kernels_compiled, costs.kernels_compiled_later),
+        ])
+    };
+    let figures = ["capture", "first call", "later call", "launches", "round trips", "compiles"];
+    Table {
+        title: "Captured programs (compiles: until the first call ends + later)".to_owned(),
+        header: ["case", "device"].into_iter().chain(figures).collect(),
+        rows: report.results.iter().filter_map(row).collect(),
+        figures: 2..2 + figures.len(),
+    }
 }
 
 /// A row for each target of speed. Those of memory are many and alike, so of the ones that are
@@ -76,11 +100,16 @@ fn targets(report: &Report) -> Table {
 
 fn target_row(verdict: &Verdict) -> Vec<String> {
     let bytes = |count: f64| format!("{count} B");
+    let count = |count: f64| count.to_string();
+    let speedup = format!("{} / star", verdict.peer.unwrap_or("best peer"));
     let (measure, relation, bound, show): (_, _, _, fn(f64) -> String) = match verdict.goal {
-        Goal::Speedup(bound) => ("best peer / star", ">=", bound, ratio),
+        Goal::Speedup(bound) => (&*speedup, ">=", bound, ratio),
         Goal::Seconds(bound) => ("time", "<=", bound, duration),
         Goal::BytesHeld(bound) => ("memory held", "<=", bound as f64, bytes),
         Goal::BytesAllocated(bound) => ("memory allocated", "<=", bound as f64, bytes),
+        Goal::Launches(bound) => ("launches", "<=", bound as f64, count),
+        Goal::RoundTrips(bound) => ("round trips", "<=", bound as f64, count),
+        Goal::KernelsCompiledLater(bound) => ("later compiles", "<=", bound as f64, count),
     };
     let outcome = match verdict.met {
         Some(true) => "met",

@@ -1,5 +1,5 @@
 use super::*;
-use crate::Error;
+use crate::{Contender, Error, Result};
 
 /// Claims a time and a result.
 struct Claim {
@@ -28,7 +28,7 @@ fn report_of(entrants: Vec<(&'static str, Result<Claim>)>) -> Report {
         let contender = claim.map(|claim| Box::new(claim) as Box<dyn Contender>);
         report.measure(subject(), library, contender, &Device::cpu(), Duration::ZERO);
     }
-    report.judge(subject(), Goal::Speedup(2.0));
+    report.judge(subject(), Goal::Speedup(2.0).into());
     report
 }
 
@@ -57,6 +57,16 @@ fn the_target_is_against_the_best_peer() {
     assert!(has_row(&report, "10.0 ms 90.0 ms 15.0 ms 1.50x"));
     assert!(has_row(&report, "1.50x >= 2.00x MISSED"));
     assert_eq!(report.failures(), 0);
+}
+
+#[test]
+fn a_target_that_names_a_peer_ignores_the_others() {
+    let mut report = report_of(vec![(OURS, right(10)), ("slow", right(90)), ("best", right(15))]);
+    for peer in ["slow", "absent"] {
+        report.judge(subject(), Target { goal: Goal::Speedup(3.0), peer: Some(peer) });
+    }
+    assert!(has_row(&report, "slow / star 9.00x >= 3.00x met"));
+    assert!(has_row(&report, "absent / star - >= 3.00x no peer"));
 }
 
 #[test]
@@ -94,7 +104,7 @@ fn text_stays_text_in_every_format() {
     let lines = Vec::from_iter(csv.lines());
     assert!(lines[0].starts_with("suite,case,device,library,median_s,spread_s,samples,verified,"));
     assert!(lines[1].starts_with("procs,less/4/equal/9,cpu,star,0.25,0.0,3,true,"));
-    assert_eq!(lines[2], "procs,less/4/equal/9,cpu,peer,,,,,,,'=<b>|&");
+    assert_eq!(lines[2], "procs,less/4/equal/9,cpu,peer,,,,,,,,,,,,,'=<b>|&");
 
     let json: serde_json::Value = serde_json::from_str(&written(&report, Format::Json)).unwrap();
     assert_eq!(json["results"][0]["median_s"], 0.25);

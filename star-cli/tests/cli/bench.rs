@@ -1,7 +1,41 @@
-//! `star bench` on a machine that lacks something.
+//! `star bench`: choosing suites, and a machine that lacks something.
 #![cfg(target_os = "linux")]
 
 use super::*;
+
+/// Runs small cases without the native peers, whose build would only cost time.
+fn bench_on(device: &str, folder: &Folder, words: &str) -> Run {
+    let mut command = folder.command(&["bench", "--quick", "--json", "--device", device]);
+    command.envs([("CXX", "false"), ("NVCC", "false")]).env("STAR_CACHE_DIR", folder.path("cache"));
+    Run::of(command.args(words.split_whitespace()))
+}
+
+#[test]
+fn each_case_goes_to_its_suite() {
+    let folder = Folder::new();
+    let cases = "--case warshall/1/sparse/40 --case count/1/uniform/64";
+    let report = bench_on("cpu", &folder, cases).json();
+    let results = report["results"].as_array().unwrap().iter();
+    let ours = results.filter(|result| result["library"] == "star" && result["verified"] == true);
+    assert_eq!(Vec::from_iter(ours.map(|result| &result["suite"])), ["procs", "programs"]);
+    assert_eq!(report["machine"]["devices"].as_array().unwrap().len(), 1);
+
+    bench_on("cpu", &folder, &format!("programs {cases}")).assert_fails(2, "`count`");
+    bench_on("cpu", &folder, "--case prim/10/uniform").assert_fails(2, "dense or sparse");
+}
+
+#[test]
+fn a_second_process_compiles_nothing() {
+    for &device in &*DEVICES {
+        let folder = Folder::new();
+        let [first, second] = [(); 2].map(|()| {
+            let report = bench_on(device, &folder, "--case bit-less/32/close/5000").json();
+            assert_eq!(report["results"][0]["kernels_compiled_later"], 0);
+            report["results"][0]["kernels_compiled"].as_u64().unwrap()
+        });
+        assert_eq!((first > 0, second), (device == "cuda", 0));
+    }
+}
 
 /// A driver that lists one card, of compute capability 3.5, and can do nothing else.
 const OLD_CARD_DRIVER: &str = r#"

@@ -1,0 +1,70 @@
+//! A suite of `star bench` under criterion, which compares each run with the last.
+//!
+//! `STAR_CASES` names cases as `--case` does, with spaces between; the default is those of
+//! `--quick`. `STAR_DEVICE` names one device; the default is all that open.
+
+use std::error::Error;
+
+use criterion::{BenchmarkId, Criterion, Throughput};
+use star_bench::{Bench, Entrant, Listing, Settings};
+use star_machine::Device;
+
+pub fn run(suite: &str) -> Result<(), Box<dyn Error>> {
+    let mut criterion = Criterion::default().configure_from_args();
+    let names = std::env::var("STAR_CASES").unwrap_or_default();
+    let suites = star_bench::choose(Some(suite), &Vec::from_iter(names.split_whitespace()))?;
+    let settings = Settings::new(true);
+
+    for device in devices()? {
+        let cases = suites[0].cases(device.info().kind, settings.quick);
+        suites[0].for_each(&Bench::new(&device, &settings), &mut |name, library, entrant| {
+            let case = cases.iter().find(|case| case.name == name).expect("the case is listed");
+            bench(&mut criterion, &device.info().name, case, library, entrant);
+        });
+    }
+    criterion.final_summary();
+    Ok(())
+}
+
+fn devices() -> star_machine::Result<Vec<Device>> {
+    match std::env::var("STAR_DEVICE") {
+        Ok(name) if !name.is_empty() && name != "auto" => Ok(vec![star_machine::open(&name)?]),
+        _ => {
+            let opened = star_machine::devices().devices.into_iter().filter_map(|info| {
+                let device = star_machine::open(&info.name);
+                device.inspect_err(|error| eprintln!("skipped {}: {error}", info.name)).ok()
+            });
+            Ok(opened.collect())
+        }
+    }
+}
+
+fn bench(
+    criterion: &mut Criterion,
+    device: &str,
+    case: &Listing,
+    library: &str,
+    entrant: Entrant<'_>,
+) {
+    let Listing { name: case, size, .. } = case;
+    let mut contender = match entrant {
+        Ok(contender) => contender,
+        Err(error) if error.is_failure() => panic!("{library} failed on {case}: {error}"),
+        Err(error) => return eprintln!("skipped {device}/{case}/{library}: {error}"),
+    };
+    let mut has_run = false;
+    criterion
+        .benchmark_group(format!("{device}/{case}"))
+        .throughput(Throughput::Elements(*size as u64))
+        .bench_function(BenchmarkId::from_parameter(library), |bencher| {
+            has_run = true;
+            bencher.iter_custom(|calls| contender.time(calls).expect("the calls succeed"));
+        });
+    // A filter on the command line may have passed it over.
+    if has_run {
+        assert!(
+            contender.verify().expect("the result is readable"),
+            "{library} is wrong on {case}"
+        );
+    }
+}

@@ -1,0 +1,33 @@
+// Errors and working memory of the CUDA peers.
+#pragma once
+#include "peer.h"
+
+#include <cuda_runtime.h>
+#include <map>
+
+inline void check(cudaError_t status, const char *call) {
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // or the next job would report this failure again
+  throw std::runtime_error(std::string(call) + ": " + cudaGetErrorString(status));
+}
+#define CHECK(...) check((__VA_ARGS__), #__VA_ARGS__)
+
+// Working memory of the reductions, allocated once. It also serves thrust as an allocator, which
+// may hand out the same bytes each time because a reduction makes one request.
+struct Scratch {
+  using value_type = char;
+  static constexpr size_t capacity = 1 << 20;
+  char *bytes = nullptr;
+
+  static Scratch &of(uint64_t ordinal) {
+    static thread_local std::map<uint64_t, Scratch> by_device;
+    Scratch &scratch = by_device[ordinal];
+    if (!scratch.bytes) CHECK(cudaMalloc(&scratch.bytes, capacity));
+    return scratch;
+  }
+  char *allocate(std::ptrdiff_t size) {
+    if (size_t(size) > capacity) throw std::length_error("thrust asked for too much working memory");
+    return bytes;
+  }
+  void deallocate(char *, size_t) {}
+};

@@ -1,0 +1,76 @@
+//! Warshall, beside the same algorithm on plain rows of bits.
+
+use star_machine::graph::listings;
+use star_machine::{Device, Program, Table};
+
+use super::sample::Sample;
+use super::{admit, oracle};
+use crate::programs::Enter;
+use crate::programs::case::Case;
+use crate::programs::peers::{self, BitRows};
+use crate::programs::trial::Trial;
+use crate::{Bench, Entrant, OURS, Result};
+
+pub(in crate::programs) fn warshall(
+    bench: &Bench,
+    case: Case,
+    enter: &mut Enter<'_>,
+) -> Result<()> {
+    admit(bench, case)?;
+    let (device, sample) = (&bench.device, &Sample::unweighted(case.size));
+    let expected = &oracle::closure(sample);
+
+    let arcs = table(device, sample)?;
+    let (trial, program) = Trial::capturing(device, || capture(&arcs))?;
+    enter(OURS, closing(trial, program, arcs, expected));
+    if !bench.is_on_cpu() {
+        return Ok(());
+    }
+
+    for (name, is_parallel) in [("bit-rows", false), ("bit-rows-parallel", true)] {
+        let entrant = bench.peers().and_then(|library| {
+            Trial::new(device).of(
+                |_| BitRows::new(sample.vertices, &sample.arcs),
+                move |rows| rows.close(library, is_parallel),
+                |rows, ()| {
+                    peers::rest(library)?;
+                    oracle::is_closure(expected, |source| Ok(rows.row(source)))
+                },
+            )
+        });
+        enter(name, entrant);
+    }
+    Ok(())
+}
+
+/// Our Warshall as the baseline of an update.
+pub(super) fn recomputing<'a>(
+    device: &Device,
+    sample: &Sample,
+    expected: &'a [Vec<bool>],
+) -> Entrant<'a> {
+    let arcs = table(device, sample)?;
+    closing(Trial::new(device), capture(&arcs)?, arcs, expected)
+}
+
+type Warshall = Program<(), (), Table>;
+
+/// A column for each tail. Every vertex has a loop, so that it reaches itself.
+fn table(device: &Device, sample: &Sample) -> Result<Table> {
+    let n = sample.vertices;
+    let arcs = sample.arcs.iter().map(|&(tail, head, _)| (head as usize, tail as usize));
+    Ok(Table::from_ones(device, n, n, arcs.chain((0..n).map(|vertex| (vertex, vertex))))?)
+}
+
+fn capture(arcs: &Table) -> star_machine::Result<Warshall> {
+    Program::capture_update(arcs.device(), arcs, (), |reach, ()| listings::warshall(reach))
+}
+
+/// Each call closes a fresh copy of the arcs.
+fn closing(trial: Trial, program: Warshall, arcs: Table, expected: &[Vec<bool>]) -> Entrant<'_> {
+    trial.of(
+        move |_| Ok(arcs.duplicate()),
+        move |reach| Ok(program.update(reach, ())?),
+        |reach, ()| oracle::is_closure(expected, |source| Ok(reach.column(source).to_bools()?)),
+    )
+}

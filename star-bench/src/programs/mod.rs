@@ -1,0 +1,74 @@
+//! The `programs` suite: captured programs against code that was fused by hand, and the graph
+//! algorithms against petgraph and plain arrays.
+
+mod bit_less;
+mod case;
+mod graphs;
+mod pattern;
+mod peers;
+mod ranges;
+mod targets;
+mod trial;
+
+use star_machine::DeviceKind;
+
+use crate::{Bench, Entrant, Listing, OURS, Result, Suite, Visit};
+use case::{Case, Job};
+use pattern::{Pattern, select};
+
+/// Takes each library's turn at one case.
+type Enter<'e> = dyn FnMut(&'static str, Entrant<'_>) + 'e;
+
+/// The function of a captured program, called as it stands.
+const UNCAPTURED: &str = "star-uncaptured";
+
+#[derive(Debug, Default)]
+pub(crate) struct Programs(Vec<Pattern>);
+
+impl Suite for Programs {
+    fn name(&self) -> &'static str {
+        "programs"
+    }
+
+    fn jobs(&self) -> Vec<&'static str> {
+        Job::ALL.iter().map(|job| job.name()).collect()
+    }
+
+    fn add(&mut self, name: &str) -> Result<()> {
+        name.parse().map(|pattern| self.0.push(pattern))
+    }
+
+    fn cases(&self, device: DeviceKind, quick: bool) -> Vec<Listing> {
+        let listing = |case: Case| Listing {
+            name: case.to_string(),
+            size: case.size,
+            targets: targets::of(&case, device),
+        };
+        select(&self.0, quick).into_iter().map(listing).collect()
+    }
+
+    fn for_each(&self, bench: &Bench, visit: &mut Visit<'_>) {
+        for case in select(&self.0, bench.settings.quick) {
+            let name = case.to_string();
+            let enter: &mut Enter<'_> = &mut |library, entrant| visit(&name, library, entrant);
+            if let Err(error) = line_up(bench, case, enter) {
+                enter(OURS, Err(error));
+            }
+        }
+    }
+}
+
+/// Makes the case's data and enters each library, ours first. It fails only before the first.
+fn line_up(bench: &Bench, case: Case, enter: &mut Enter<'_>) -> Result<()> {
+    // The last case's buffers are of no use now, and would count as memory in use.
+    bench.device.trim()?;
+    match case.job {
+        Job::BitLess => bit_less::line_up(bench, case, enter),
+        Job::Ranges => ranges::line_up(bench, case.size, enter),
+        Job::Dijkstra => graphs::dijkstra(bench, case, enter),
+        Job::Prim => graphs::prim(bench, case, enter),
+        Job::Warshall => graphs::warshall(bench, case, enter),
+        Job::ClosureInsert | Job::ClosureDelete => graphs::closure_update(bench, case, enter),
+        Job::PathsInsert | Job::PathsDelete => graphs::paths_update(bench, case, enter),
+    }
+}

@@ -1,0 +1,97 @@
+//! What a suite is, and which suites a user's names ask for.
+
+use std::fmt::Debug;
+
+use star_machine::DeviceKind;
+
+use crate::procs::Procs;
+use crate::programs::Programs;
+use crate::report::Target;
+use crate::{Bench, Entrant, Error, Result};
+
+/// Takes the name of a case, the name of a library, and its contender.
+pub type Visit<'v> = dyn FnMut(&str, &'static str, Entrant<'_>) + 'v;
+
+/// A family of cases, and a choice among them: the default ones until a name is added.
+pub trait Suite: Debug {
+    /// Its name on the command line.
+    fn name(&self) -> &'static str;
+
+    /// The words with which the names of its cases start.
+    fn jobs(&self) -> Vec<&'static str>;
+
+    /// Chooses the cases of a name, in which any part may be a list or `*`.
+    fn add(&mut self, name: &str) -> Result<()>;
+
+    /// The chosen cases on a kind of device.
+    fn cases(&self, device: DeviceKind, quick: bool) -> Vec<Listing>;
+
+    /// Visits each library on each chosen case, ours first. A case that cannot run at all is
+    /// visited once, under our name.
+    fn for_each(&self, bench: &Bench, visit: &mut Visit<'_>);
+}
+
+/// A case, as it is known before it runs.
+#[derive(Debug)]
+pub struct Listing {
+    /// Its name within its suite.
+    pub name: String,
+    /// Its rows or vertices.
+    pub size: usize,
+    pub(crate) targets: Vec<Target>,
+}
+
+/// The suites to run: the one that is named, or else all. With `names`, each goes to the suite that
+/// has its first word, and a suite that gets none is left out.
+pub fn choose(suite: Option<&str>, names: &[impl AsRef<str>]) -> Result<Vec<Box<dyn Suite>>> {
+    let mut suites: Vec<Box<dyn Suite>> = vec![Box::<Procs>::default(), Box::<Programs>::default()];
+    if let Some(name) = suite {
+        suites.retain(|suite| suite.name() == name);
+        if suites.is_empty() {
+            return Err(Error::Invalid(format!("`{name}` is not a suite")));
+        }
+    }
+    let mut is_wanted = vec![names.is_empty(); suites.len()];
+    for name in names.iter().map(AsRef::as_ref) {
+        let owner = owner_of(name, &suites)?;
+        let in_context = |error| Error::Invalid(format!("in the case `{name}`: {error}"));
+        suites[owner].add(name).map_err(in_context)?;
+        is_wanted[owner] = true;
+    }
+    Ok(suites.into_iter().zip(is_wanted).filter_map(|(s, wanted)| wanted.then_some(s)).collect())
+}
+
+/// A `*` belongs to the first suite.
+fn owner_of(name: &str, suites: &[Box<dyn Suite>]) -> Result<usize> {
+    let job = name.split(['/', ',']).next().unwrap_or(name).trim();
+    suites.iter().position(|suite| job == "*" || suite.jobs().contains(&job)).ok_or_else(|| {
+        let jobs = suites.iter().map(|s| format!("{} ({})", s.jobs().join(", "), s.name()));
+        let jobs = Vec::from_iter(jobs).join(" or ");
+        Error::Invalid(format!("no case starts with `{job}`; choose from {jobs}"))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn chosen(suite: Option<&str>, names: &[&str]) -> Result<Vec<&'static str>> {
+        Ok(choose(suite, names)?.iter().map(|suite| suite.name()).collect())
+    }
+
+    #[test]
+    fn a_name_finds_its_suite() {
+        assert_eq!(chosen(None, &[]).unwrap(), ["procs", "programs"]);
+        assert_eq!(chosen(None, &["ranges,bit-less"]).unwrap(), ["programs"]);
+        assert_eq!(chosen(None, &["ranges", "*/4"]).unwrap(), ["procs", "programs"]);
+        assert_eq!(chosen(Some("programs"), &["*"]).unwrap(), ["programs"]);
+    }
+
+    #[test]
+    fn an_unknown_name_lists_the_known_ones() {
+        let message = |suite, name| chosen(suite, &[name]).unwrap_err().to_string();
+        assert!(["match", "ranges"].iter().all(|job| message(None, "sort/4").contains(job)));
+        assert!(!message(Some("programs"), "less/4").contains("match"));
+        assert!(message(Some("sorts"), "less").contains("not a suite"));
+    }
+}

@@ -1,0 +1,69 @@
+//! The suites from end to end, on every device present. Nothing here looks at a time.
+//!
+//! `STAR_REQUIRE_GPU=1` makes it a failure that no GPU opens, and `STAR_REQUIRE_PEERS=1` that a
+//! peer of a device that does open cannot be built.
+
+mod procs;
+mod programs;
+
+use std::collections::BTreeSet;
+use std::io::Write;
+use std::time::Duration;
+
+use star_bench::{Bench, Goal, OURS, Report, Settings};
+use star_machine::Device;
+
+/// Fails if `variable` is 1, and else says what was skipped, past the test harness's capture.
+fn skip_unless_required(variable: &str, what: &str) {
+    assert!(std::env::var(variable).as_deref() != Ok("1"), "{variable}=1, but skipped {what}");
+    std::io::stderr().write_all(format!("skipped {what}\n").as_bytes()).unwrap();
+}
+
+/// The CPU, and each GPU that opens.
+fn devices() -> Vec<Device> {
+    let inventory = star_machine::devices();
+    if let Some(problem) = inventory.cuda_problem {
+        skip_unless_required("STAR_REQUIRE_GPU", &format!("cuda: {problem}"));
+        return vec![Device::cpu()];
+    }
+    let opened = inventory.devices.iter().filter_map(|info| {
+        let skip = |error: &_| {
+            skip_unless_required("STAR_REQUIRE_GPU", &format!("{}: {error}", info.name))
+        };
+        star_machine::open(&info.name).inspect_err(skip).ok()
+    });
+    opened.collect()
+}
+
+fn run(suite: &str, device: &Device, names: &[&str], memory_limit: Option<usize>) -> Report {
+    let settings = Settings { budget: Duration::ZERO, memory_limit, ..Settings::new(true) };
+    let suite = star_bench::choose(Some(suite), names).unwrap().remove(0);
+    let mut report = Report::new(&settings);
+    let mut announced = Vec::new();
+    Bench::new(device, &settings).run(&*suite, &mut report, |case| announced.push(case.to_owned()));
+    let cases = suite.cases(device.info().kind, true);
+    let mut listed = Vec::from_iter(cases.into_iter().map(|case| case.name));
+    announced.sort();
+    listed.sort();
+    assert_eq!(announced, listed);
+    report
+}
+
+/// Nothing was wrong, and nothing was skipped but for want of a GPU or a peer.
+fn assert_all_right(report: &Report) {
+    let wrong = Vec::from_iter(report.results.iter().filter(|result| !result.verified));
+    assert!(wrong.is_empty(), "{wrong:#?}");
+    let mut absent_peers = BTreeSet::new();
+    for skipped in &report.skipped {
+        assert!(!skipped.failed, "{skipped:?}");
+        if skipped.library.starts_with(OURS) {
+            assert!(skipped.reason.contains("needs a GPU"), "{skipped:?}");
+        } else {
+            absent_peers.insert((&skipped.subject.device, &skipped.reason));
+        }
+    }
+    for (device, reason) in absent_peers {
+        let what = format!("the peers on {device}: {reason}");
+        skip_unless_required("STAR_REQUIRE_PEERS", &what);
+    }
+}
