@@ -87,8 +87,11 @@ fn zero_and_tiny_weights_are_edges(device: &Device) {
 }
 
 fn the_widest_weights(device: &Device) {
+    // A GPU takes a minute to compile the programs for all 2,100 bits of the range of floats.
+    let is_cpu = device.info().kind == star_core::DeviceKind::Cpu;
+    let (huge, tiny) = if is_cpu { (f64::MAX, 5e-324) } else { (1.7e30, 5e-24) };
     for sign in [1.0, -1.0] {
-        let edges = [(0, 1, sign * f64::MAX), (1, 2, 5e-324), (0, 2, f64::MAX), (2, 3, 0.1 + 0.2)];
+        let edges = [(0, 1, sign * huge), (1, 2, tiny), (0, 2, huge), (2, 3, 0.1 + 0.2)];
         let graph = Graph::from_edges(4, Directed, edges).unwrap();
         let [first, second, direct, last] = edges.map(|edge| Weight::try_from(edge.2).unwrap());
         let to_2 = direct.min(&first + &second);

@@ -17,6 +17,7 @@ mod simd;
 mod source;
 mod sweep;
 mod transpose;
+mod word_gate;
 mod workers;
 
 use std::sync::Arc;

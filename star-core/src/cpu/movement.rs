@@ -83,10 +83,24 @@ pub(super) unsafe fn row_numbers(
     unsafe { fill_words(workers, table, all_words(table), 0, column) }
 }
 
+/// The 64 bits of a row from column `first` on, with zeros from column `end` on.
+#[inline(always)]
+unsafe fn row_bits(source: &Operand, row: usize, first: usize, end: usize) -> u64 {
+    // SAFETY: the source is readable, and has that row and those columns if it is a table.
+    unsafe {
+        match *source {
+            Operand::Table { planes, .. } if end <= planes.columns => {
+                let byte = |column| (planes.plane(column) as *const u8).add(row / 8).read();
+                bit_by_bit(first, end, |column| byte(column) >> (row % 8) & 1 == 1)
+            }
+            _ => bit_by_bit(first, end, |plane| Source::of(source, plane).bit(row)),
+        }
+    }
+}
+
 pub(super) unsafe fn read_row(workers: &Workers, source: Operand, row: usize, word: Planes) {
-    // SAFETY: the source is readable, and has that row if it is a table.
-    let bit = |plane| unsafe { Source::of(&source, plane).bit(row) };
-    let column = |_| move |first| bit_by_bit(first, word.rows, bit);
+    // SAFETY: passed on from the caller.
+    let column = |_| move |first| unsafe { row_bits(&source, row, first, word.rows) };
     // SAFETY: passed on from the caller.
     unsafe { fill_words(workers, word, all_words(word), 64, column) }
 }
@@ -94,9 +108,9 @@ pub(super) unsafe fn read_row(workers: &Workers, source: Operand, row: usize, wo
 /// The number in a row, in `width` bits, which are at most 128.
 #[inline]
 pub(super) unsafe fn row_as_number(source: Operand, row: usize, width: usize) -> i128 {
-    // SAFETY: the source is readable, and has that row if it is a table.
-    let bit = |plane| unsafe { Source::of(&source, plane).bit(row) };
-    i128::from(bit_by_bit(0, width, bit)) | i128::from(bit_by_bit(64, width, bit)) << 64
+    // SAFETY: passed on from the caller.
+    let [low, high] = [0, 64].map(|first| unsafe { row_bits(&source, row, first, width) });
+    i128::from(low) | i128::from(high) << 64
 }
 
 pub(super) unsafe fn write_row(number: Operand, row: Operand, table: Planes) {

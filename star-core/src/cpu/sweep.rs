@@ -6,6 +6,7 @@ use super::block::{BLOCK_LINES, Block, Job, Steps, Target, block_lines};
 use super::short::{Short, is_short};
 use super::simd::{Kernel, Line, STREAMED_BYTES, fence};
 use super::source::last_rows;
+use super::word_gate::{UNIT_PLANES, WordGate};
 use super::workers::Workers;
 use crate::isa::{LINE_BYTES, LINE_ROWS, Operand, Order, Planes, Procedure, Sweep, SweepVisitor};
 use crate::plan::FUSED_COLUMNS;
@@ -100,6 +101,13 @@ impl SweepVisitor for Launch<'_> {
         }
 
         let banded = S::ORDER == Order::Any && steps.width > BAND_PLANES;
+        if banded && in_place && !matches!(inputs[1], Operand::Table { .. }) {
+            let (gate, bytes) = (WordGate(job), lines.min(BLOCK_LINES) * LINE_BYTES * UNIT_PLANES);
+            // SAFETY: as above.
+            return unsafe {
+                workers.run(&gate, lines.div_ceil(BLOCK_LINES) * gate.bands(), bytes)
+            };
+        }
         let (bands, unit_planes) = if banded {
             (steps.width.div_ceil(BAND_PLANES), BAND_PLANES)
         } else {

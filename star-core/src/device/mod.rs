@@ -154,6 +154,12 @@ impl Device {
         Arc::as_ptr(&self.0).addr()
     }
 
+    /// The bytes that new values may still take, within [`Options::memory_limit`]. Other processes
+    /// may leave less.
+    pub fn memory_available(&self) -> usize {
+        self.0.pool.available()
+    }
+
     /// Returns the memory that is kept for reuse to the system.
     pub fn trim(&self) -> Result<()> {
         self.0.pool.trim();

@@ -100,6 +100,10 @@ impl Pool {
         self.lock().trim();
     }
 
+    pub fn available(&self) -> usize {
+        self.limit - self.lock().stats.bytes_in_use
+    }
+
     pub fn stats(&self) -> Stats {
         self.lock().stats
     }

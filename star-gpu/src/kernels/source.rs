@@ -137,7 +137,7 @@ fn library(files: &[&str]) -> String {
 
 /// The functions that work in blocks of any size, and so can be called by a program's kernel.
 pub(crate) fn library_for_programs() -> String {
-    library(&[SWEEP, MOVEMENT])
+    library(&[MOVEMENT])
 }
 
 fn permutation(order: Permutation) -> String {

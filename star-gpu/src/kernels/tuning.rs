@@ -32,6 +32,15 @@ pub(crate) const PASS_THREADS: usize = 256;
 /// thread 128 registers.
 pub(crate) const LOOP_THREADS: usize = 512;
 
+/// Those are enough for passes over this many planes. A loop with wider ones gets smaller blocks.
+pub(crate) const MOST_LIGHT_PLANES: usize = 16;
+
+/// The planes that a thread takes at a time in a table too wide for a pass.
+pub(crate) const WIDE_BATCH: usize = 4;
+
+/// Each step outside a pass that is inlined adds about a tenth of a second to the compile.
+pub(crate) const MOST_INLINED_STEPS: usize = 6;
+
 /// From here on a pass is bound by memory traffic, and searches stop early. Below, it is bound by
 /// latency: a thread takes only 32 rows, and loads all planes at once.
 pub(crate) const MANY_ROWS: usize = 1 << 18;

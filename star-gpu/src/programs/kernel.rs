@@ -15,7 +15,9 @@ use super::calculation;
 use super::code::{Code, unsigned};
 use super::grid::{MOST_BLOCKS, Work};
 use super::parameters::{Parameter, Parameters};
-use crate::kernels::tuning::{LAUNCH_NS, LOOP_THREADS, PASS_THREADS};
+use crate::kernels::tuning::{
+    LAUNCH_NS, LOOP_THREADS, MOST_INLINED_STEPS, MOST_LIGHT_PLANES, PASS_THREADS, WIDE_BATCH,
+};
 use crate::kernels::{self, Operands};
 
 pub(crate) const ENTRY: &str = "star_program";
@@ -63,6 +65,10 @@ pub(super) struct Writer<'a> {
     pub plan: &'a Plan,
     pub parameters: Parameters<'a>,
     pub code: Code,
+    /// Whether there are so many single steps that each kind gets one function.
+    pub shares_steps: bool,
+    /// The most planes in a step of a pass.
+    pub widest_pass: usize,
     procedures: Vec<(Procedure, Operands)>,
     written: Vars,
     exits: Vec<Exit>,
@@ -79,7 +85,15 @@ impl Kernel {
     pub fn new(plan: &Plan, statements: &[Statement]) -> Self {
         let mut written = Vars::new();
         for_each_step(statements, &mut |step| written.extend(step.writes()));
+        let mut singles = 0;
+        for_each_statement(statements, &mut |statement| {
+            let is_on_table = |step: &Step| !plan.is_register(step.outputs[0].var);
+            singles +=
+                usize::from(matches!(&statement.kind, Kind::Step(step) if is_on_table(step)));
+        });
         let mut writer = Writer {
+            shares_steps: singles > MOST_INLINED_STEPS,
+            widest_pass: 0,
             plan,
             parameters: Parameters::new(plan),
             code: Code::default(),
@@ -153,18 +167,23 @@ impl Writer<'_> {
 
     fn finish(self, prologue: Code, steps: u64) -> Kernel {
         let Self { parameters: Parameters { words, declarations, .. }, exits, work, .. } = self;
-        let most_threads = if work.len() > 1 { LOOP_THREADS } else { PASS_THREADS };
+        let has_loops = work.len() > 1;
+        let is_light = self.widest_pass <= MOST_LIGHT_PLANES;
+        let most_threads = if has_loops && is_light { LOOP_THREADS } else { PASS_THREADS };
+        // A loop runs one block on a multiprocessor, which may have all the registers.
+        let bounds = if has_loops { "MOST_THREADS, 1" } else { "MOST_THREADS" };
         let by_reference = if words.len() > MOST_DIRECT_WORDS { "&" } else { "" };
         let mut entry = Code::default();
         entry.line(format!("struct Parameters {{ u64 word[{}]; }};\n", words.len()));
         entry.line(format!(
-            "extern \"C\" __global__ void __launch_bounds__(MOST_THREADS) {ENTRY}(const Parameters{by_reference} p) {{"
+            "extern \"C\" __global__ void __launch_bounds__({bounds}) {ENTRY}(const Parameters{by_reference} p) {{"
         ));
         [declarations, prologue, self.code].into_iter().for_each(|code| entry.append(code));
         entry.line("}");
 
         let constants = [
             ("MOST_THREADS", most_threads),
+            ("WIDE_BATCH", WIDE_BATCH),
             ("MOST_BLOCKS", MOST_BLOCKS),
             ("MOST_REDUCTIONS", FUSED_REDUCTIONS),
         ];

@@ -53,6 +53,7 @@ impl Writer<'_> {
         pass.stored.iter().for_each(|&var| writer.store_changes(var));
         let PassWriter { body, accesses, planes_moved, reductions, .. } = writer;
 
+        self.widest_pass = pass.steps.iter().map(Step::planes).fold(self.widest_pass, usize::max);
         self.before(&accesses);
         self.work().add_step(pass.rows.div_ceil(rows_each), pass.rows.div_ceil(8) * planes_moved);
         let (rows, index) =

@@ -5,12 +5,11 @@ use star_core::plan::{Step, Term, Window};
 
 use super::barriers::{Access, Accesses};
 use super::kernel::Writer;
+use crate::kernels::tuning::WIDE_BATCH;
 use crate::kernels::{Kernel, Operands};
 
 /// What memory delivers for the sake of one bit.
 const SECTOR_BYTES: usize = 32;
-/// The planes that a thread of `wide_gate` takes at a time.
-const GATE_BATCH: usize = 4;
 
 impl Writer<'_> {
     pub fn single(&mut self, step: &Step, op: Op) {
@@ -44,6 +43,7 @@ impl Writer<'_> {
             }
             _ => (Kernel::moving(op).function(), String::new()),
         };
+        let function = if self.shares_steps { format!("shared<{function}>") } else { function };
         let inputs: Vec<String> = step.inputs.iter().map(|&term| self.operand(term)).collect();
         let outputs: Vec<String> = step.outputs.iter().map(|&window| self.planes(window)).collect();
         self.code.line(format!(
@@ -83,7 +83,7 @@ impl Writer<'_> {
             Op::ReadRow => (rows, rows * SECTOR_BYTES),
             Op::WriteRow => (columns, 2 * columns * SECTOR_BYTES),
             Op::Sweep { procedure: Procedure::Logic(_), width, .. } => {
-                (rows / 128 * width.div_ceil(GATE_BATCH), 2 * plane_bytes * width)
+                (rows / 128 * width.div_ceil(WIDE_BATCH), 2 * plane_bytes * width)
             }
             Op::Sweep { width, .. } => (rows / 128, 2 * plane_bytes * width),
             Op::Gather => (rows, rows * columns * SECTOR_BYTES),

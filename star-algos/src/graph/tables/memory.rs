@@ -2,7 +2,7 @@
 
 use std::ops::Add;
 
-use star_core::{Array, Device, DeviceKind, ErrorKind, host_memory_available};
+use star_core::{Device, DeviceKind, host_memory_available};
 
 use super::Scale;
 use super::scale::LIMB;
@@ -58,7 +58,7 @@ impl Footprint {
 
     /// Fails if the device or the host has less than this left.
     pub fn ensure_fits(self, device: &Device) -> Result<()> {
-        ensure(&device.info().name, self.device, left_on(device))?;
+        ensure(&device.info().name, self.device, device.memory_available())?;
         let on_host =
             self.host + if device.info().kind == DeviceKind::Cpu { self.device } else { 0 };
         if on_host >= WORTH_ASKING {
@@ -82,14 +82,6 @@ fn ensure(device: &str, needed: u128, available: usize) -> Result<()> {
         return Err(Error::OutOfMemory { device: device.into(), needed, available });
     }
     Ok(())
-}
-
-/// What a device has left under its limit, which it tells when it refuses an impossible request.
-fn left_on(device: &Device) -> usize {
-    match Array::<u8>::zeros(device, usize::MAX).check().as_ref().map_err(|error| error.kind()) {
-        Err(&ErrorKind::OutOfMemory { available, .. }) => available,
-        _ => device.info().memory,
-    }
 }
 
 fn reusable_on_host(device: &Device) -> usize {

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::ops::Range;
 
 use super::super::block::BLOCK_LINES;
+use super::super::short::SHORT_LINES;
 use super::super::simd::STREAMED_BYTES;
 use super::gates::{CIRCUIT_LINES, PlacedGate};
 use crate::isa::{LINE_BYTES, LINE_ROWS, Op, Planes};
@@ -47,6 +48,8 @@ pub(super) struct Layout {
     pub planes_swept: usize,
     pub operations: Vec<Operation>,
     pub gates: Vec<PlacedGate>,
+    /// The bands of a short table that an index chooses, and that are seldom in the cache.
+    pub indexed: Vec<Window>,
 }
 
 impl Layout {
@@ -86,7 +89,11 @@ impl Layout {
                 }
             }
         }
-        Self { block_lines, scratch_lines: scratch.lines, planes_swept, operations, gates }
+        let is_short = block_lines <= SHORT_LINES && pass.rows <= block_lines * LINE_ROWS;
+        let windows = pass.steps.iter().flat_map(Step::windows);
+        let mut indexed: Vec<Window> = windows.filter(|x| is_short && x.offset.is_some()).collect();
+        indexed.dedup();
+        Self { block_lines, scratch_lines: scratch.lines, planes_swept, operations, gates, indexed }
     }
 }
 

@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 use super::block::Steps;
 use super::extreme::Extreme;
-use super::simd::{Kernel, Line};
+use super::simd::{Kernel, Line, prefetch};
 use super::workers::Workers;
 use super::{movement, reduce, sweep};
 use crate::Result;
@@ -137,6 +137,12 @@ impl Fused {
     #[inline(never)]
     unsafe fn blocks(&self, frame: &Frame, blocks: Range<usize>, totals: &mut Totals) {
         let Layout { block_lines, scratch_lines, ref operations, ref gates, .. } = self.layout;
+        // A sweep would wait for memory at each plane in turn. Searches start with the top one.
+        for planes in self.layout.indexed.iter().map(|&window| frame.window(window)) {
+            for plane in (0..planes.columns).rev().map(|column| planes.plane(column)) {
+                (0..block_lines).for_each(|line| prefetch(plane + line * LINE_BYTES));
+            }
+        }
         let mut workspace = WORKSPACE.take();
         if workspace.scratch.len() < scratch_lines {
             workspace.scratch.resize(scratch_lines, Aligned::default());

@@ -80,15 +80,15 @@ template <class P> struct Sweeper {
   }
 };
 
-// One vector of one band of planes.
-template <class P> DEVICE void sweep_part(const Arguments& args, u64 part) {
+// The grid must have a thread for each vector of each band.
+template <class P> DEVICE void sweep(const Arguments& args) {
   const Planes &target = args.out[0], &flags = args.out[P::WRITES];
   const Steps& steps = args.steps;
   const u64 vectors = target.count<Bits>();
   // With few rows, threads share out the planes too, if those are independent.
   const bool banded = P::STATE == 0 && steps.per_thread < steps.width;
-  const u32 band = banded ? (u32)part / (u32)vectors : 0;
-  const u64 i = part - band * vectors, first = (u64)band * steps.per_thread;
+  const u32 band = banded ? (u32)thread_index() / (u32)vectors : 0;
+  const u64 i = thread_index() - band * vectors, first = (u64)band * steps.per_thread;
   if (i >= vectors || banded && first >= steps.width) return;
 
   const Bits real = real_rows(target.rows, i);
@@ -101,6 +101,3 @@ template <class P> DEVICE void sweep_part(const Arguments& args, u64 part) {
   for (int column = 0; column < (int)P::STATE; column++)
     if (column < flags.columns) store(flags.plane<Bits>(column) + i, sweeper.state[column] & real);
 }
-
-// The grid must have a thread for each part.
-template <class P> DEVICE void sweep(const Arguments& args) { sweep_part<P>(args, thread_index()); }

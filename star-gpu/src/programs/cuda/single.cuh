@@ -23,17 +23,56 @@ template <u32 W> DEVICE u128 read_number(const Operand& source, u64 row) {
   return cut<W>(number);
 }
 
-// A procedure with state, on a table too wide for a pass.
+// One copy of a step's code for all its uses. That costs each call a trip through local memory.
+template <void STEP(const Arguments&)> __device__ __noinline__ void shared(const Arguments& args) { STEP(args); }
+
+// Planes `first` to `first + WIDE_BATCH` of an operand, for vector `i`.
+template <bool IS_TABLE> struct WideBatch {
+  Bits planes[WIDE_BATCH];
+
+  DEVICE WideBatch(const Operand& operand, u32 first, u64 i, u32 wanted) {
+    const u32 key = IS_TABLE ? 0 : key_bits(operand, first);
+#pragma unroll
+    for (u32 k = 0; k < WIDE_BATCH; k++)
+      planes[k] = IS_TABLE && wanted >> k & 1 ? table_bits(operand, first + k, i) : splat_bit(key, k);
+  }
+};
+
+// A procedure with state, on a table too wide for a pass. A thread owns 128 rows.
 template <class P> DEVICE void wide_sweep(const Arguments& args) {
-  for (u64 i = thread_index(); i < args.out[0].count<Bits>(); i += thread_count()) sweep_part<P>(args, i);
+  const Planes &target = args.out[0], &flags = args.out[P::WRITES];
+  const u32 width = args.steps.width, batches = (width + WIDE_BATCH - 1) / WIDE_BATCH;
+#pragma unroll 1
+  for (u64 i = thread_index(); i < target.count<Bits>(); i += thread_count()) {
+    const Bits real = real_rows(target.rows, i), selected = selected_rows(args.in[3], P::MASKED, i) & real;
+    Bits state[P::STATE];
+    P::start(state, selected);
+#pragma unroll 1
+    for (u32 batch = 0; batch < batches && any_row(P::undecided(state)); batch++) {
+      const u32 first = (P::DOWNWARDS ? batches - 1 - batch : batch) * WIDE_BATCH, wanted = rows_below<u32>(width, first);
+      const WideBatch<P::A_IS_TABLE> a(args.in[0], first, i, wanted);
+      const WideBatch<P::B_IS_TABLE> b(args.in[1], first, i, wanted);
+      const WideBatch<P::C_IS_TABLE> c(args.in[2], first, i, wanted);
+#pragma unroll
+      for (u32 n = 0; n < WIDE_BATCH; n++) {
+        const u32 k = P::DOWNWARDS ? WIDE_BATCH - 1 - n : n;
+        if (first + k >= width) continue;
+        const Bits sign = splat(first + k == args.steps.sign_plane);
+        const Bits result = P::step(state, a.planes[k], b.planes[k], c.planes[k], selected, sign);
+        if (P::WRITES) store(target.plane<Bits>(first + k) + i, result & real);
+      }
+    }
+    P::flags(state, selected);
+#pragma unroll
+    for (u32 column = 0; column < P::STATE; column++)
+      if (column < flags.columns) store(flags.plane<Bits>(column) + i, state[column] & real);
+  }
 }
 
 // A gate on a table too wide for a pass. A thread owns 128 rows of a few planes at a time. In place,
 // it loads only what the gate can change, and stores only what it did.
 template <class P> DEVICE void wide_gate(const Arguments& args) {
-  constexpr u32 BATCH = 4;
   const Planes& target = args.out[0];
-  const Operand &a = args.in[0], &b = args.in[1];
   const u64 vectors = target.count<Bits>();
   const u32 width = args.steps.width, threads = thread_count();
   const bool in_place = args.steps.in_place, banded = vectors < threads;
@@ -41,25 +80,23 @@ template <class P> DEVICE void wide_gate(const Arguments& args) {
   const u32 bands = banded ? threads / (u32)vectors : 1, band = banded ? (u32)thread_index() / (u32)vectors : 0;
   if (band >= bands) return;
 
+#pragma unroll 1
   for (u64 i = thread_index() - band * vectors; i < vectors; i += threads) {
     const Bits real = real_rows(target.rows, i), selected = selected_rows(args.in[3], P::MASKED, i) & real;
     const auto gate = [&](Bits a, Bits b) { return P::step((Bits*)nullptr, a, b, Bits{}, selected, Bits{}); };
-    for (u32 first = band * BATCH; first < width; first += bands * BATCH) {
-      const u32 a_key = P::A_IS_TABLE ? 0 : key_bits(a, first), b_key = P::B_IS_TABLE ? 0 : key_bits(b, first);
-      if (in_place && !any_row(selected)) break;
-      Bits as[BATCH], bs[BATCH];
-      bool wanted[BATCH];
+#pragma unroll 1
+    for (u32 first = band * WIDE_BATCH; first < width; first += bands * WIDE_BATCH) {
+      u32 wanted = rows_below<u32>(width, first);
+      if (P::B_IS_TABLE && in_place && !any_row(selected)) break;
+      const WideBatch<P::B_IS_TABLE> b(args.in[1], first, i, wanted);
 #pragma unroll
-      for (u32 k = 0; k < BATCH; k++) {
-        wanted[k] = first + k < width;
-        bs[k] = P::B_IS_TABLE && wanted[k] ? table_bits(b, first + k, i) : splat_bit(b_key, k);
-        if (in_place && !P::B_IS_TABLE) wanted[k] &= any_row(gate(Bits{}, bs[k]) | ~gate(~Bits{}, bs[k]));
-        as[k] = P::A_IS_TABLE && wanted[k] ? table_bits(a, first + k, i) : splat_bit(a_key, k);
-      }
+      for (u32 k = 0; k < WIDE_BATCH; k++)
+        if (in_place && !any_row(gate(Bits{}, b.planes[k]) | ~gate(~Bits{}, b.planes[k]))) wanted &= ~(1 << k);
+      const WideBatch<P::A_IS_TABLE> a(args.in[0], first, i, wanted);
 #pragma unroll
-      for (u32 k = 0; k < BATCH; k++) {
-        const Bits result = gate(as[k], bs[k]) & real;
-        if (wanted[k] && (!in_place || any_row(result ^ as[k]))) store(target.plane<Bits>(first + k) + i, result);
+      for (u32 k = 0; k < WIDE_BATCH; k++) {
+        const Bits result = gate(a.planes[k], b.planes[k]) & real;
+        if (wanted >> k & 1 && (!in_place || any_row(result ^ a.planes[k]))) store(target.plane<Bits>(first + k) + i, result);
       }
     }
   }
