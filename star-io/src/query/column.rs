@@ -1,25 +1,23 @@
 //! A column's keys in bit slices, and the associative procedures extended to keys of several limbs.
 
-use std::cmp::Ordering;
-
-use star_core::{Comparison, Device, Field, Slice};
+use star_core::{Comparison, Device, Field, Scalar, Slice, data};
 
 use super::condition::Relation;
 use super::domain::Bound;
 use super::load::Keys;
+use super::search::KeySet;
 use crate::error::Result;
 
-/// Up to this many ranges of keys, searching for each is cheaper than a look-up by key.
-const MAX_RANGES: usize = 32;
-
 /// One source on a device.
+#[derive(Clone)]
 pub(super) struct Column {
-    device: Device,
     /// Lowest first.
     limbs: Vec<Field<i64>>,
     /// The rows that are not null. Every result here is a subset of them.
     pub present: Slice,
 }
+
+data!(Column { limbs, present });
 
 impl Column {
     pub fn upload(keys: &Keys, rows: usize, device: &Device) -> Result<Self> {
@@ -28,11 +26,16 @@ impl Column {
             None => Slice::ones(device, rows),
         };
         let limbs = keys.limbs.iter().map(|limb| limb.upload(device)).collect::<Result<_>>()?;
-        Ok(Self { device: device.clone(), limbs, present })
+        Ok(Self { limbs, present })
+    }
+
+    /// The number of limbs in a key.
+    pub fn limb_count(&self) -> usize {
+        self.limbs.len()
     }
 
     fn no_rows(&self) -> Slice {
-        Slice::zeros(&self.device, self.present.len())
+        Slice::zeros(self.present.device(), self.present.len())
     }
 
     /// The rows whose value stands in `relation` to a constant.
@@ -71,55 +74,49 @@ impl Column {
         })
     }
 
-    /// The rows that equal one of `bounds`.
-    pub fn is_in(&self, bounds: impl Iterator<Item = Bound>) -> Slice {
-        let exact = bounds.filter(|bound| bound.side == Ordering::Equal);
-        match &self.limbs[..] {
-            [only] => {
-                only.is_in(&exact.map(|bound| bound.limbs[0]).collect::<Vec<_>>(), &self.present)
+    /// The rows whose key is in `set`.
+    pub fn is_in(&self, set: &KeySet) -> Slice {
+        let union = |found, more| found | more;
+        match (set, &self.limbs[..]) {
+            (KeySet::Members(members), [only]) => {
+                let keys: Vec<_> = members.iter().map(|member| member.limbs[0]).collect();
+                only.is_in(&keys, &self.present)
             }
-            _ => exact
-                .fold(self.no_rows(), |found, bound| found | self.compare(Relation::EQUAL, &bound)),
+            (KeySet::Members(members), _) => {
+                let equal = members.iter().map(|member| self.compare(Relation::EQUAL, member));
+                equal.fold(self.no_rows(), union)
+            }
+            (KeySet::Ranges(ranges), limbs) => {
+                let within =
+                    |&(first, last): &(i64, i64)| limbs[0].between(first, last, &self.present);
+                ranges.iter().map(within).fold(self.no_rows(), union)
+            }
+            (KeySet::Flags(flags), limbs) => {
+                // Places are never negative, so their bits read the same unsigned.
+                let places = Field::<usize>::from_table(limbs[0].clone().into_table()).to_array();
+                flags.gather(&places) & &self.present
+            }
         }
     }
 
-    /// The rows of a text column whose key, a place in `wanted`, is set there.
-    pub fn is_among(&self, wanted: &[bool]) -> Result<Slice> {
-        let mut next = 0;
-        let runs = wanted.chunk_by(bool::eq).filter_map(|run| {
-            next += run.len() as i64;
-            run[0].then_some((next - run.len() as i64, next - 1))
-        });
-        let ranges: Vec<_> = runs.take(MAX_RANGES + 1).collect();
-        if ranges.len() <= MAX_RANGES {
-            let within = |(first, last)| self.limbs[0].between(first, last, &self.present);
-            return Ok(ranges
-                .into_iter()
-                .map(within)
-                .fold(self.no_rows(), |found, more| found | more));
-        }
-        let flags = Field::<u8>::from_values(&self.device, bytemuck::cast_slice(wanted))?;
-        // Places are never negative, so their bits read the same unsigned.
-        let places = Field::<usize>::from_table(self.limbs[0].clone().into_table()).to_array();
-        Ok(flags.gather(&places).compare(Comparison::Equal, 1, &self.present))
-    }
-
-    /// The least or greatest key among `rows`, which are some of the present ones.
-    pub fn extreme(&self, greatest: bool, rows: &Slice) -> Result<Vec<i128>> {
-        let mut key = vec![0; self.limbs.len()];
+    /// The limbs of the least or greatest key among `rows`, which are some of the present ones.
+    pub fn extreme(&self, greatest: bool, rows: &Slice) -> Vec<Scalar<i128>> {
         let mut rows = rows.clone();
-        for (limb, part) in self.limbs.iter().zip(&mut key).rev() {
-            let found =
-                if greatest { limb.max(&rows) } else { limb.min(&rows) }.get()?.unwrap_or(0);
-            rows = limb.compare(Comparison::Equal, found, &rows);
-            *part = found.into();
-        }
-        Ok(key)
+        let highest_first = self.limbs.iter().enumerate().rev().map(|(index, limb)| {
+            let found = if greatest { limb.max(&rows) } else { limb.min(&rows) }.unwrap_or(0);
+            if index > 0 {
+                rows = limb.compare(Comparison::Equal, &found, &rows);
+            }
+            found.cast()
+        });
+        let mut key: Vec<_> = highest_first.collect();
+        key.reverse();
+        key
     }
 
     /// The sum of each limb over `rows`.
-    pub fn sum(&self, rows: &Slice) -> Result<Vec<i128>> {
-        self.limbs.iter().map(|limb| Ok(limb.sum(rows).get()?)).collect()
+    pub fn sum(&self, rows: &Slice) -> Vec<Scalar<i128>> {
+        self.limbs.iter().map(|limb| limb.sum(rows)).collect()
     }
 
     /// The `k` greatest of `rows` that are not null, greatest first. Ties go to earlier rows.

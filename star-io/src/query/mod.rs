@@ -1,7 +1,8 @@
 //! SQL conditions and aggregates on a table, evaluated by the associative procedures.
 //!
 //! A query is parsed (`parse`), fitted to the table's columns (`plan`), given integer keys for
-//! those columns (`load`), and run on their bit slices (`evaluate`).
+//! those columns (`load`) and its constants (`search`), and run on their bit slices
+//! (`evaluate`) as one `program`.
 
 mod answer;
 mod column;
@@ -14,6 +15,8 @@ mod limb;
 mod load;
 mod parse;
 mod plan;
+mod program;
+mod search;
 mod tokens;
 mod value;
 mod write_csv;
@@ -26,10 +29,12 @@ use star_core::Device;
 pub use answer::Answer;
 pub use value::Value;
 
+use self::column::Column;
 use self::condition::{Logic, Predicate};
-use self::evaluate::Evaluator;
 use self::load::Loaded;
 use self::plan::{Plan, Test};
+use self::program::{Listing, Outcome};
+use self::search::Search;
 use crate::error::Result;
 use crate::table::CsvTable;
 
@@ -152,20 +157,32 @@ impl<'t> PreparedQuery<'_, 't> {
     /// Answers the query on `device`.
     pub fn run(&self, device: &Device) -> Result<Answer<'t>> {
         let Self { query, table, plan, loaded } = self;
-        let evaluator = Evaluator::new(plan, loaded, device)?;
-        let matches = evaluator.rows_where(&plan.condition, true)?;
+        let columns = loaded.keys.iter().map(|keys| Column::upload(keys, plan.survey.rows, device));
+        let columns = &columns.collect::<Result<Vec<_>>>()?;
+        let domain = |source: usize| &loaded.domains[&plan.sources[source].group];
+        let search = &mut |test| Search::new(test, domain, device).map(Logic::Test);
+        let kinds = query.aggregates.iter().map(|(kind, _)| *kind);
+        let listing = Listing {
+            rows: plan.survey.rows,
+            condition: plan.condition.expand(search)?,
+            aggregates: kinds.zip(plan.aggregated.iter().copied()).collect(),
+        };
+        let Outcome { matches, count, totals } = listing.run(device, columns)?;
 
-        let aggregates =
-            query.aggregates.iter().zip(&plan.aggregated).map(|((kind, name), &source)| {
-                Ok((*kind, name.clone(), evaluator.aggregate(*kind, source, &matches)?))
-            });
-        let top = plan.top.map(|(k, source)| evaluator.columns[source].top(k, &matches));
+        let values =
+            totals.iter().zip(&plan.aggregated).map(|(total, &of)| total.value(domain(of)));
+        let aggregates = query
+            .aggregates
+            .iter()
+            .zip(values)
+            .map(|((kind, name), value)| Ok((*kind, name.clone(), value?)));
+        let top = plan.top.map(|(k, source)| columns[source].top(k, &matches));
         Ok(Answer {
             table,
             chunks: plan.survey.chunks.clone(),
             device: device.info().name.clone(),
             notes: plan.survey.notes.clone(),
-            count: matches.count().get()?,
+            count: count.get()?,
             matches: matches.to_bitvec()?,
             top: top.transpose()?,
             aggregates: aggregates.collect::<Result<_>>()?,

@@ -4,6 +4,7 @@ mod conditions;
 mod everyday_files;
 mod faults;
 mod graphs;
+mod programs;
 mod random;
 
 use star_core::Device;
