@@ -157,22 +157,30 @@ fn read_rows<'t>(
     let is_null = |cell: Cell<'_>| {
         cell.bare().is_empty() || options.text.nulls.is_some() && table.is_null(cell)
     };
+    // Files that were joined end to end keep their headers.
+    let seeks_header = table.has_header() && options.text.header.is_none();
     let mut cursor = table.all_rows();
     while let Some((offset, cells)) = cursor.next_checked() {
-        let fault = |cause: String| Err(text.error_at(offset, ErrorKind::Content, cause));
+        let fault = |cause: String| text.error_at(offset, ErrorKind::Content, cause);
+        if seeks_header && cells.iter().map(|cell| cell.bare()).eq(table.columns()) {
+            let cause = "the header appears again; if this is an arc, pass --header yes";
+            return Err(fault(cause.to_owned()));
+        }
         let mut vertex = |column: usize| {
             let cell = cells[column];
             if is_null(cell) {
-                return fault(format!(
+                return Err(fault(format!(
                     "column {} names no vertex",
                     quoted(&table.columns()[column])
-                ));
+                )));
             }
             let number = roster.number(cell.text())?;
             match declared {
-                Some(file) if number as usize >= known => {
-                    fault(format!("the vertex {} is not in {}", quoted(cell.bare()), file.name))
-                }
+                Some(file) if number as usize >= known => Err(fault(format!(
+                    "the vertex {} is not in {}",
+                    quoted(cell.bare()),
+                    file.name
+                ))),
                 _ => Ok(number),
             }
         };

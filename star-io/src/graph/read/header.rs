@@ -111,7 +111,8 @@ pub(super) fn has_header(table: &CsvTable, is_csv: bool, options: &GraphOptions)
         return Ok(false);
     }
     let (one, other) = (quoted(from), quoted(to));
-    let cause =
-        format!("{one} and {other} could name columns or vertices; pass --header yes or no");
+    let cause = format!(
+        "{one} and {other} could name columns or vertices; pass --header yes or no, or --skip for a title"
+    );
     Err(table.text.fault(from, cause))
 }

@@ -15,8 +15,8 @@ use crate::cell;
 use crate::error::{Result, quoted};
 use crate::graph::names::Names;
 
-/// For each name: its place in a list and a hash table, both with slack, and its key in sorting.
-const BYTES_PER_NAME: usize = 160;
+/// For each name: its place in a list and in a hash table, and its key in sorting.
+const BYTES_PER_NAME: usize = 128;
 
 /// The names met so far, numbered by first appearance.
 pub(super) struct Roster<'t> {
@@ -58,7 +58,9 @@ impl<'t> Roster<'t> {
         if self.len() == Graph::MAX_VERTICES {
             return Err(graph::Error::TooManyVertices(self.len() + 1).into());
         }
-        self.budget.claim(BYTES_PER_NAME + 2 * name.len(), PURPOSE)?;
+        // The list and the tables grow by doubling, and so does the claim.
+        let more = if self.len().is_power_of_two() { self.len() } else { 0 };
+        self.budget.claim(more * BYTES_PER_NAME + 2 * name.len(), PURPOSE)?;
         let number = self.len() as u32;
         match key {
             Some(key) => self.short.insert(key, number),

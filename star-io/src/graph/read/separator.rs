@@ -1,5 +1,8 @@
 //! Telling an edge list from a CSV file, and finding where its arcs start.
 
+use std::iter::Take;
+use std::str::SplitWhitespace;
+
 use super::header::is_known_header;
 use super::lines::{Line, Lines, MAX_TITLE_LINES};
 use super::weights::is_numeric;
@@ -51,23 +54,35 @@ impl<'t> Top<'t> {
 
     /// Where the arcs or their header start, if a title stands above them. Blanks are delimiters.
     pub fn after_title(&self) -> Option<usize> {
-        let words = |line: &Line<'t>| line.text.split_whitespace();
         let later = &self.lines[self.lines.len() / 2..];
         let width = words(later.first()?).count();
-        let are_numbers = later.iter().all(|line| words(line).take(2).all(is_numeric));
-        let header = self.lines.iter().take(MAX_TITLE_LINES).position(|line| {
-            words(line).count() == width && is_known_header(&words(line).collect::<Vec<_>>())
-        });
-
-        let is_title = |&(index, line): &(usize, &Line<'t>)| {
-            let count = words(line).count();
-            // An arc that lacks its weight, or has one too many, is a fault and not a title.
-            let stands_out = are_numbers || count > width + 1 || self.has_gap_after(line);
-            !words(line).take(2).all(is_numeric)
-                && (header.is_some_and(|header| index < header) || count != width && stands_out)
+        let are_numbers = later.iter().all(|line| ends(line).all(is_numeric));
+        let is_title = |index: &usize| {
+            let (line, next) = (&self.lines[*index], self.lines.get(index + 1));
+            let has_gap = self.has_gap_after(line);
+            let stands_out = match words(line).count() {
+                count if count == width => {
+                    are_numbers && has_gap && next.is_some_and(|next| !self.has_gap_after(next))
+                }
+                // An arc that lacks its weight, or has one too many, is a fault and not a title.
+                count => are_numbers || has_gap || count > width + 1,
+            };
+            stands_out && !ends(line).all(is_numeric)
         };
-        let titles = self.lines.iter().enumerate().take_while(is_title).count();
+        let titles = (self.known_header(width))
+            .unwrap_or_else(|| (0..self.lines.len()).take_while(is_title).count());
         self.lines.get(titles).filter(|_| titles > 0).map(|line| self.text.offset_of(line.text))
+    }
+
+    /// The index of a header such as `from to`, unless the lines above it are arcs like those below.
+    fn known_header(&self, width: usize) -> Option<usize> {
+        let index = self.lines.iter().take(MAX_TITLE_LINES).position(|line| {
+            words(line).count() == width && is_known_header(&words(line).collect::<Vec<_>>())
+        })?;
+        let (above, below) = (&self.lines[..index], &self.lines[index + 1..]);
+        let recurs = |name| below.iter().flat_map(ends).any(|other| other == name);
+        let is_arc = |line| ends(line).all(is_numeric) || ends(line).any(recurs);
+        (!below.is_empty() && !above.iter().any(is_arc)).then_some(index)
     }
 
     fn has_gap_after(&self, line: &Line<'_>) -> bool {
@@ -75,6 +90,15 @@ impl<'t> Top<'t> {
         let next = next_line(content.as_bytes(), self.text.offset_of(line.text));
         content[next..next_line(content.as_bytes(), next)].trim().is_empty()
     }
+}
+
+fn words<'t>(line: &Line<'t>) -> SplitWhitespace<'t> {
+    line.text.split_whitespace()
+}
+
+/// The words that would name the ends of an arc.
+fn ends<'t>(line: &Line<'t>) -> Take<SplitWhitespace<'t>> {
+    words(line).take(2)
 }
 
 /// Whether a line has a delimiter of CSV, other than the decimal comma in `1 2 0,5`.

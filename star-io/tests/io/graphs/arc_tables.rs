@@ -159,6 +159,7 @@ fn a_wrong_row_is_refused_with_its_line() {
         ("3 2\n1 2 6\n2 3 7\n", "line 2", "--skip"),
         ("a b {'weight': 3}\n", "line 1", "write_weighted_edgelist"),
         ("from,to,cost\na,b,1\nb,c,2\nTotal,,3\n", "line 4", "--skip-footer"),
+        ("from,to\na,b\nfrom,to\nb,c\n", "line 3", "the header appears again"),
         ("1\n2\n", "test: ", "needs two columns"),
         ("# nothing\n", "test: ", "empty"),
         ("", "test: ", "empty"),

@@ -80,11 +80,17 @@ fn any_spelling_of_the_numbers() {
 
 #[test]
 fn a_title_is_skipped_with_a_note() {
-    for title in ["Roads\n", "A map of the roads in 2024\n\n", "Road map\nSurvey of May 2024\n\n"] {
+    for title in [
+        "Roads\n",
+        "Road map 2024\n\n",
+        "A map of the roads in 2024\n\n",
+        "Road map\nSurvey of May 2024\n\n",
+    ] {
         assert_all_read(|file| format!("{title}{file}"));
         files().for_each(|file| assert_noted(read(format!("{title}{file}")), "(--skip)"));
     }
     assert_eq!(edges(read("Road map\nfrom to\na b\nb c\n")), "a>b:1 b>c:1");
+    assert_eq!(edges(read("go to\nfrom to\nto be\n")), "go>to:1 from>to:1 to>be:1");
 }
 
 #[test]
