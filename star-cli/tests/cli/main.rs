@@ -2,7 +2,7 @@
 //!
 //! `STAR_BIN` names another binary, so that this test program can be copied to a machine with a
 //! GPU. `STAR_REQUIRE_GPU=1` makes a missing GPU a failure, and `STAR_TEST_DATA` names the folder
-//! of public files.
+//! of public files. `STAR_TEST_SLOW=1` also finds all pairs of the largest of them on the CPU.
 
 mod bench;
 mod graph_output;
