@@ -105,10 +105,16 @@ pub fn turn_for_memory() -> MutexGuard<'static, ()> {
     TURN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+const IS_CHILD: &str = "STAR_CONFORMANCE_CHILD";
+
+/// Whether [`with_variable`] has started this process.
+pub fn is_child_process() -> bool {
+    std::env::var_os(IS_CHILD).is_some()
+}
+
 /// Runs `body` in a new process, in which the test named `test` runs alone with a variable set.
 pub fn with_variable(test: &str, name: &str, value: impl AsRef<OsStr>, body: impl FnOnce()) {
-    const IS_CHILD: &str = "STAR_CONFORMANCE_CHILD";
-    if std::env::var_os(IS_CHILD).is_some() {
+    if is_child_process() {
         return body();
     }
     let mut child = Command::new(std::env::current_exe().unwrap());

@@ -228,7 +228,7 @@ impl Generator {
             _ => {
                 let number = Numbers::single(random_number(&mut self.random, width.min(64)));
                 let number = i128::try_from(&number.read_as(T::SIGNED, width)[0]).unwrap();
-                Expr::new(move |_| Given::Host(T::host(number)), move |_| Ok(Numbers::single(number)))
+                rule!(on = device(); Given::<T>::Host(T::host(number)) => Numbers::single(number))
             },
             _ => rule!(word = self.word(width);
                 Given::Single(T::of_word(word))

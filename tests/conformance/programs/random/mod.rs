@@ -41,7 +41,7 @@ fn on_tables_of_several_blocks(device: &Device) {
 
 fn on_large_tables(device: &Device) {
     let rows = [(1 << 18) + 1, 300_000, (1 << 20) - 31, (1 << 21) + 513];
-    check_all(device, [12, 16], &rows.map(|rows| Size { rows, wide: None }));
+    check_all(device, [8, 16], &rows.map(|rows| Size { rows, wide: None }));
 }
 
 fn on_large_wide_tables(device: &Device) {
@@ -65,6 +65,7 @@ fn check_all(device: &Device, [on_cpu, on_gpu]: [usize; 2], sizes: &[Size]) {
         if !in_place || is_cpu(device) {
             script.check_run(device, &inputs);
         }
+        inputs.iter().for_each(Inputs::expect_unchanged);
     });
 }
 

@@ -19,6 +19,10 @@ fn exact<T: TryFrom<BigInt>>(number: impl Into<BigInt>) -> Result<T, Fault> {
     T::try_from(number.into()).map_err(|_| Fault::Arithmetic)
 }
 
+fn number_in(word: &[bool], signed: bool) -> BigInt {
+    Numbers::single(number_of(word)).read_as(signed, word.len())[0].clone()
+}
+
 fn sum<T: TryFrom<BigInt>>(numbers: &Numbers, rows: &[bool]) -> Result<T, Fault> {
     exact(model::ones(rows).into_iter().map(|i| &numbers[i]).sum::<BigInt>())
 }
@@ -42,7 +46,7 @@ macro_rules! wholes {
                         };
                     }
                     if g.dares() {
-                        let width = 1 + g.random.below(BITS);
+                        let spare = g.random.below(BITS);
                         let checked = |result: Option<Self>| result.ok_or(Fault::Arithmetic);
                         return one_of! { g;
                             _ => with_another!(a, b, a + b => checked(a.checked_add(b))?),
@@ -52,8 +56,8 @@ macro_rules! wholes {
                             _ => rule!(a = g.scalar::<i128>(); a.cast::<Self>() => exact(a)?),
                             _ => rule!(a = g.found(); a.unwrap().cast::<Self>()
                                 => exact(a.ok_or(Fault::Missing)?)?),
-                            _ => rule!(a = a; a.narrow(width)
-                                => checked((a << (BITS - width) >> (BITS - width) == a).then_some(a))?),
+                            _ => rule!(a = a; a.narrow(BITS - spare)
+                                => checked((a << spare >> spare == a).then_some(a))?),
                         };
                     }
                     one_of! { g;
@@ -78,11 +82,12 @@ macro_rules! wholes {
                     let width = g.width(len, $element::BITS as usize);
                     let field = |g: &mut Generator| rule!(x = g.table((len, width));
                         Field::<$element>::from_table(x) => x.read_as(SIGNED, width));
-                    let or_seven = |number: Option<&BigInt>| number.map_or(Ok(7), |x| exact(x.clone()));
+                    let or_seven = |x: Option<&BigInt>| x.map_or(Ok(7), |x| exact(x.clone()));
                     let bits = g.width(len, BITS);
                     one_of! { g;
                         _ => rule!(x = field(g), rows: rows = g.rows(len);
-                            if largest { x.max(rows) } else { x.min(rows) }.unwrap_or(7).cast::<Self>()
+                            if largest { x.max(rows) } else { x.min(rows) }
+                                .unwrap_or(7).cast::<Self>()
                             => or_seven(extreme(&x.0, &rows, largest))?),
                         _ if len > 0 => rule!(x = field(g), i = g.index(len);
                             x.row(i).cast::<Self>() => exact(x[below(i, len)?].clone())?),
@@ -95,8 +100,9 @@ macro_rules! wholes {
                             a.unwrap_or(7).min(1 << 30).cast::<Self>()
                             => exact(a.unwrap_or(7).min(1 << 30))?),
                         _ => rule!(word = g.word(bits); word.to_scalar::<Self>()
-                            => exact(Numbers::single(number_of(&word)).read_as(SIGNED, bits)[0].clone())?),
-                        _ => rule!(a = g.scalar::<i32>(); (a & 127).cast::<Self>() => exact(a & 127)?),
+                            => exact(number_in(&word, SIGNED))?),
+                        _ => rule!(a = g.scalar::<i32>(); (a & 127).cast::<Self>()
+                            => exact(a & 127)?),
                         _ if g.one_in(4) && g.may_rank(width) => {
                             rule!(x = field(g), k = g.index(len + 2), rows = g.slice(len);
                                 x.kth_smallest(k, rows).unwrap_or(7).cast::<Self>()
@@ -177,7 +183,8 @@ impl Generator {
         let shape = (len, self.width(len, 64));
         one_of! { self;
             _ => (Type::Found, rule!(a = self.slice(len); a.first() => first(&a)).stored()),
-            _ => (Type::Usize, rule!(a = self.slice(len); a.count() => model::ones(&a).len()).stored()),
+            _ => (Type::Usize, rule!(a = self.slice(len);
+                a.count() => model::ones(&a).len()).stored()),
             _ => (Type::I128, rule!(x = self.field::<i64>(shape), rows: rows = self.rows(len);
                 x.sum(rows) => sum(&x, &rows)?).stored()),
             _ => (Type::Found, rule!(x = self.field::<usize>(shape), rows: rows = self.rows(len);

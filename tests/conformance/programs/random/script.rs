@@ -189,7 +189,7 @@ impl Inputs {
         self.state.iter().map(copy).collect()
     }
 
-    /// `actual` is what is expected, but for its first `skipped` values; and no input has changed.
+    /// `actual` is what is expected, but for its first `skipped` values.
     fn expect(&self, actual: Result<Vec<Value>>, skipped: usize) {
         match (actual, &self.expected) {
             (Ok(actual), Ok(expected)) => expect_all(&read(&actual), &expected[skipped..]),
@@ -199,6 +199,9 @@ impl Inputs {
                 "the first error"
             ),
         }
+    }
+
+    pub fn expect_unchanged(&self) {
         describe!("the inputs afterwards");
         expect_all(
             &read(&[&self.constants[..], &self.arguments, &self.state].concat()),

@@ -246,7 +246,8 @@ impl Generator {
                         let distances = (0..len).map(|i| distance(&x[i], &y[i], T::SIGNED));
                         extreme_rows(&distances.collect::<Vec<_>>(), &rows, false)
                     }),
-                _ => rule!(x = self.field::<usize>((len, width.min(64))), rows: rows = self.rows(len);
+                _ => rule!(x = self.field::<usize>((len, width.min(64))),
+                    rows: rows = self.rows(len);
                     x.is_in(&SET, rows)
                     => marks(len, |i| rows[i] && SET.iter().any(|&y| x[i] == y.into()))),
                 _ if self.may_rank(width) => {

@@ -138,7 +138,8 @@ impl Generator {
             _ => Turns::HostRange(start..end),
             _ => Turns::DeviceRange([self.index(2), self.index(TURNS + 1)]),
             _ => Turns::Ones(rule!(a = self.slice(len), on = device();
-                a & Slice::mask(&on, len, few.clone()) => marks(len, |i| a[i] && same.contains(&i)))),
+                a & Slice::mask(&on, len, few.clone())
+                    => marks(len, |i| a[i] && same.contains(&i)))),
             _ => Turns::While(self.flag()),
             _ => Turns::WhileSome(self.found()),
             _ => Turns::Repeat,

@@ -68,7 +68,8 @@ impl Generator {
             _ => rule!(x = self.table(shape), rows: rows = self.rows(len); { x.clear(rows); x }
                 => Numbers::each(shape, |i| if rows[i] { BigInt::ZERO } else { x[i].clone() })),
             _ if len > 0 => {
-                rule!(x = self.field::<T>(shape), row = self.index(len), y: key = self.single::<T>(width);
+                rule!(x = self.field::<T>(shape), row = self.index(len),
+                    y: key = self.single::<T>(width);
                     { x.set_row(row, y); fitted(x, width) } => {
                         let row = below(row, len)?;
                         Numbers::each(shape, |i| if i == row { &y[0] } else { &x[i] }.clone())
@@ -114,7 +115,8 @@ impl Generator {
             _ => rule!(x = x, y: key = self.operand::<T>(source);
                 fitted(x.widening_add(y), width) => Numbers::each(shape, |i| &x[i] + &y[i])),
             // The difference of tables has its sign in the last column, but does not extend it.
-            _ if !T::IS_TABLE || width <= narrow + 1 => rule!(x = x, y: key = self.operand::<T>(source);
+            _ if !T::IS_TABLE || width <= narrow + 1 => rule!(x = x,
+                y: key = self.operand::<T>(source);
                 fitted(x.widening_sub(y), width) => Numbers::each(shape, |i| &x[i] - &y[i])),
             _ => rule!(x = x, y: key = self.operand::<T>((len, few));
                 fitted(x.widening_mul(y), width) => Numbers::each(shape, |i| &x[i] * &y[i])),
