@@ -25,7 +25,9 @@ fn multiples_of(divisor: usize, numbers: &Field<usize>) -> Slice {
 fn main() -> star_machine::Result<()> {
     let device = star_machine::open(&std::env::args().nth(1).unwrap_or("auto".into()))?;
     let numbers = Field::row_numbers(&device, 10_000_000);
-    let both = multiples_of(3, &numbers) & multiples_of(7, &numbers);
+    // Captured, the thousand gates are one pass over the numbers.
+    let program = Program::capture(&device, &numbers, |x| multiples_of(3, x) & multiples_of(7, x))?;
+    let both = program.run(&numbers)?;
     println!("{} numbers below {} are multiples of 3 and 7", both.count().get()?, numbers.len());
     println!("{}", numbers.compress(&both));
     Ok(())

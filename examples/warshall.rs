@@ -10,13 +10,12 @@ use std::error::Error;
 use std::process::ExitCode;
 use std::time::Instant;
 
+use star_machine::control::for_range;
 use star_machine::prelude::*;
 
 /// Row `i` marks the vertices that `i` reaches. Whoever reaches `k` reaches all that `k` does.
 fn warshall(reach: &mut Table) {
-    for k in 0..reach.len() {
-        reach.or_assign(reach.row(k), reach.column(k));
-    }
+    for_range(0..reach.len(), reach, |reach, k| reach.or_assign(reach.row(k), reach.column(k)));
 }
 
 /// The ordered pairs of distinct vertices with a path from the first to the second.
@@ -24,7 +23,9 @@ fn reachable_pairs(device: &Device, graph: &Graph) -> star_machine::Result<u128>
     let n = graph.vertices;
     let itself = (0..n).map(|vertex| (vertex, vertex));
     let mut reach = Table::from_ones(device, n, n, itself.chain(graph.arcs.iter().copied()))?;
-    warshall(&mut reach);
+    // Captured, the whole loop is one kernel on a GPU.
+    let program = Program::capture_update(device, &reach, (), |reach, ()| warshall(reach))?;
+    program.update(&mut reach, ())?;
     let ones_in_row = reach.hamming_distance(0);
     Ok(ones_in_row.sum(..).get()? - n as u128)
 }

@@ -25,6 +25,9 @@
 //! | [`Table`] | A field of any width whose rows are words |
 //! | [`Scalar`] | A count, index or flag that stays on the device |
 //! | [`Array`] | Ordinary dense storage on a device |
+//! | [`Program`] | A function of these, compiled as a whole, with the loops of [`control`] |
+//!
+//! [`graph`] has the published graph algorithms, written in those types.
 //!
 //! Operations return values, not `Result`s. One that fails gives a value that carries its
 //! [`Error`], and the next read returns it. A search of this documentation for a name from the
@@ -33,7 +36,7 @@
 //! # Features
 //!
 //! - `cuda` (default): the GPU back end. It needs no toolkit to build, and no GPU to start.
-//! - `io`: CSV tables and queries on them.
+//! - `io`: CSV tables and queries on them, and graph files.
 //! - `petgraph`: graphs from that crate.
 
 mod devices;
@@ -58,7 +61,7 @@ pub use star_io as io;
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/graphs.md")]
 #[doc = include_str!("../docs/guide.md")]
-#[doc = include_str!("../docs/porting.md")]
+#[doc = include_str!("../docs/programs.md")]
 struct Manual;
 
 /// The types that nearly every program uses.

@@ -155,8 +155,9 @@ macro_rules! bit_vector {
             #[doc(alias = "ZERO")]
             #[track_caller]
             pub fn none(&self) -> Scalar<bool> {
-                let any = find_first(Site::of("none"), &self.0);
-                !Scalar::<bool>::part_of(any, FOUND_BIT..FOUND_BIT + 1)
+                let finding = find_first(Site::of("none"), &self.0);
+                let inverted = gate("none", Gate::Xor, &finding, Input::ONES);
+                Scalar::part_of(inverted, FOUND_BIT..FOUND_BIT + 1)
             }
 
             /// The positions of the ones, in order. The call waits to learn how many there are.

@@ -7,8 +7,10 @@ use std::ops::Range;
 
 use crate::element::sealed::Wrapper;
 use crate::error::Site;
-use crate::isa::{Calculation, FOUND_BIT, bits_of};
-use crate::value::{Input, Shape, Value};
+use crate::isa::{Calculation, FOUND_BIT, Gate, Procedure, bits_of};
+use crate::position::Position;
+use crate::program::recorder;
+use crate::value::{Input, Lanes, Shape, Value};
 use crate::{Device, Index, Number, Result, ScalarOperand, Word};
 pub(crate) use sealed::{Contents, Layout};
 
@@ -207,12 +209,25 @@ impl<T: Number> Scalar<Option<T>> {
         Scalar::part_of(self.0.word.clone(), FOUND_BIT..FOUND_BIT + 1)
     }
 
-    /// The number, or else `default`.
+    /// The number, or else `default`. It does not wait.
     #[track_caller]
     pub fn unwrap_or(&self, default: impl ScalarOperand<T>) -> Scalar<T> {
         let (number, default) = (self.0.number(T::ENCODING.has_sign()), default.input());
         let width = number.width.max(default.width);
-        self.calculate("unwrap_or", Calculation::Select, &[self.0.found(), number, default], width)
+        let found = self.0.found();
+        if recorder::is_active() || self.0.word.is_known() {
+            return self.calculate(
+                "unwrap_or",
+                Calculation::Select,
+                &[found, number, default],
+                width,
+            );
+        }
+        // The device chooses, as for a table of one row.
+        Scalar::wrap(self.0.word.derive("unwrap_or", Shape::bits(width), || {
+            let (lane, choose) = (Lanes::new(self.device(), 1), Procedure::Logic(Gate::Replace));
+            lane.compute(choose, width, [default, number], found)?.read_row("row", Position::START)
+        }))
     }
 
     /// The number, or else an error.
