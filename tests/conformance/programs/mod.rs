@@ -8,5 +8,6 @@ mod bad_runs;
 mod fusion;
 mod long_loops;
 mod random;
+mod rare_cases;
 mod reuse;
 mod scalars;

@@ -50,8 +50,8 @@ macro_rules! rule {
 /// Evaluates one of the arms whose guards hold, at random.
 macro_rules! one_of {
     ($generator:expr; $(_ $(if $guard:expr)? => $arm:expr),+ $(,)?) => {{
-        let allowed = $crate::model::ones(&[$(true $(&& $guard)?),+]);
-        let (chosen, mut arms) = ($generator.random.pick(&allowed), 0..);
+        let allowed = [$(true $(&& $guard)?),+];
+        let (chosen, mut arms) = ($generator.choose(&allowed), 0..);
         $(if arms.next() == Some(chosen) { $arm } else)+ { unreachable!() }
     }};
 }

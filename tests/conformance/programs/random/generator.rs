@@ -5,6 +5,7 @@ use star_machine::{Field, Integer, Scalar, Slice, Table, Word};
 
 use super::expression::{Expr, device};
 use super::values::{Numbers, Shape, Stored, Type, Value, number_of, random_number};
+use crate::model;
 use crate::support::case::Given;
 use crate::support::data::Random;
 use crate::support::kind::Kind;
@@ -87,6 +88,8 @@ macro_rules! in_any_reading {
 
 pub struct Generator {
     pub random: Random,
+    /// Decides which operations the program favours.
+    pub taste: usize,
     pub state: Vec<Type>,
     pub outer: Vec<Type>,
     /// Whether indices and arithmetic may fail.
@@ -104,6 +107,16 @@ pub struct Generator {
 impl Generator {
     pub fn one_in(&mut self, n: usize) -> bool {
         self.random.below(n) == 0
+    }
+
+    /// One of the allowed choices, and often the same one. An operation then meets itself, as in a
+    /// view of a view, which among so many it would seldom do by chance.
+    pub fn choose(&mut self, allowed: &[bool]) -> usize {
+        let favourite = Random::new(self.taste ^ allowed.len()).below(allowed.len());
+        if allowed[favourite] && self.one_in(2) {
+            return favourite;
+        }
+        self.random.pick(&model::ones(allowed))
     }
 
     /// Whether to risk an error here.
@@ -157,18 +170,18 @@ impl Generator {
 
     pub fn register(&mut self, of: Type) -> Option<Expr<Value>> {
         if let Some(target) = self.target.filter(|&target| self.state[target] == of)
-            && self.one_in(2)
+            && !self.one_in(3)
         {
             return Some(Expr::state(target));
         }
         let matching = |types: &[Type]| (0..types.len()).filter(|&i| types[i] == of).collect();
         let [state, outer]: [Vec<usize>; 2] = [&self.state[..], &self.outer].map(matching);
-        Some(one_of! { self;
-            _ if !state.is_empty() => Expr::state(self.random.pick(&state)),
-            _ if !state.is_empty() => Expr::state(self.random.pick(&state)),
-            _ if !outer.is_empty() => Expr::outer(self.random.pick(&outer)),
-            _ if state.is_empty() || !outer.is_empty() => Expr::outer(*outer.last()?),
-        })
+        if !state.is_empty() && (outer.is_empty() || self.one_in(2)) {
+            return Some(Expr::state(self.random.pick(&state)));
+        }
+        // The last is the nearest, such as the index of the innermost loop.
+        let nearest = *outer.last()?;
+        Some(Expr::outer(if self.one_in(2) { nearest } else { self.random.pick(&outer) }))
     }
 
     /// The shape of a table in scope that `suits`.

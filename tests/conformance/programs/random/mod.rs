@@ -31,7 +31,7 @@ on_the_best_devices!(on_tables_of_several_blocks, on_large_tables, on_large_wide
 
 fn on_short_tables(device: &Device) {
     let rows = [0, 1, 2, 5, 8, 31, 32, 33, 64, 72, 127, 128, 129, 511, 512, 513];
-    check_all(device, [400, 96], &rows.map(|rows| Size { rows, wide: None }));
+    check_all(device, [600, 96], &rows.map(|rows| Size { rows, wide: None }));
 }
 
 fn on_tables_of_several_blocks(device: &Device) {

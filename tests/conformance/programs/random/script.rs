@@ -47,6 +47,7 @@ impl Script {
 
         let generator = &mut Generator {
             rankings: usize::from(random.below(3) == 0),
+            taste: random.next() as usize,
             random,
             state: state.clone(),
             outer: [&constants[..], &arguments].concat(),
@@ -59,11 +60,10 @@ impl Script {
         let body = generator.block(len, Nesting { room: 3, may_break: false });
         let mut results = Vec::new();
         for (i, &of) in state.iter().enumerate() {
-            one_of! { generator;
+            match generator.random.below(4) {
+                0 => {}
+                1 => results.push((of, generator.begin(Some(i)).value(of))),
                 _ => results.push((of, Expr::state(i))),
-                _ => results.push((of, Expr::state(i))),
-                _ => results.push((of, generator.begin(Some(i)).value(of))),
-                _ => (),
             }
         }
         // Now and then, more reductions than one pass has room for.

@@ -73,6 +73,9 @@ impl Generator {
         if nesting.may_break && self.one_in(8) {
             return Statement::BreakIf(self.begin(None).flag());
         }
+        if nesting.room > 0 && self.one_in(5) {
+            return self.feedback(target);
+        }
         if self.one_in(8) {
             let mut alike = model::ones(&marks(self.state.len(), |i| self.state[i] == of));
             alike.drain(..self.random.below(alike.len()) / 2);
@@ -80,6 +83,13 @@ impl Generator {
             return Statement::Assign(alike.iter().copied().zip(sources).collect());
         }
         Statement::Assign(vec![(target, self.begin(Some(target)).value(of))])
+    }
+
+    /// A loop that feeds a register to a single operation, which is tempted to work in place.
+    fn feedback(&mut self, target: usize) -> Statement {
+        (self.target, self.operations) = (Some(target), 1);
+        let write = Statement::Assign(vec![(target, self.value(self.state[target]))]);
+        Statement::Loop(Turns::HostRange(0..TURNS), vec![write])
     }
 
     fn construct(&mut self, nesting: Nesting) -> Statement {

@@ -142,6 +142,11 @@ impl Generator {
                 let start = below(band, bands)? * width;
                 Numbers::each(shape, |i| &x[i] >> start)
             }),
+            _ => rule!(x = self.table(wider), band = self.index(bands), j = self.index(width);
+                Table::spread(1, &x.band(band, width).column(j)).widen(width) => {
+                    let column = below(band, bands)? * width + below(j, width)?;
+                    Numbers::each(shape, |i| x[i].bit(column as u64).into())
+                }),
             _ => rule!(x = self.table(shape), j = self.index(width), bits = self.slice(len);
                 { x.set_column(j, &bits); x } => {
                     let j = below(j, width)?;
