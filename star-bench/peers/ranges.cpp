@@ -8,14 +8,20 @@ namespace {
 
 constexpr size_t CHUNK_ROWS = 1 << 16;  // repays handing work to a thread
 
+struct Condition {
+  const uint32_t *values;
+  uint32_t low, span;
+
+  Condition(const RangeJob &job, int i) : values(job.columns[i]), low(job.low[i]), span(job.high[i] - job.low[i]) {}
+  uint32_t passes(size_t row) const { return values[row] - low <= span; }
+};
+
 // A count of 32 bits is as wide as the values, so the loop needs no widening.
 uint32_t count_chunk(const RangeJob &job, size_t begin, size_t end) {
+  // Locals, since g++ turns loads through the job's own pointers into gathers.
+  const Condition a(job, 0), b(job, 1), c(job, 2), d(job, 3);
   uint32_t count = 0;
-#pragma omp simd reduction(+ : count)
-  for (size_t row = begin; row < end; row++) {
-    const auto passes = [&](int i) { return job.columns[i][row] - job.low[i] <= job.high[i] - job.low[i]; };
-    count += passes(0) & passes(1) & passes(2) & passes(3);
-  }
+  for (size_t row = begin; row < end; row++) count += a.passes(row) & b.passes(row) & c.passes(row) & d.passes(row);
   return count;
 }
 

@@ -26,3 +26,6 @@ pub use timing::{Contender, Costs, Entrant, Timing};
 
 /// The `library` of our own results. A baseline that is our code starts with `star-`.
 pub const OURS: &str = "star";
+
+/// The function of a captured program, called as it stands. It is shown for contrast, and is no peer.
+const UNCAPTURED: &str = "star-uncaptured";

@@ -3,11 +3,11 @@
 use rayon::prelude::*;
 use star_machine::prelude::*;
 
+use super::Enter;
 use super::case::{Case, Data};
 use super::trial::Trial;
-use super::{Enter, UNCAPTURED};
 use crate::random::{self, Stream};
-use crate::{Bench, Entrant, OURS, Result};
+use crate::{Bench, Entrant, OURS, Result, UNCAPTURED};
 
 pub(super) const LIBRARY: &str = "star-library";
 

@@ -19,9 +19,6 @@ use pattern::{Pattern, select};
 /// Takes each library's turn at one case.
 type Enter<'e> = dyn FnMut(&'static str, Entrant<'_>) + 'e;
 
-/// The function of a captured program, called as it stands.
-const UNCAPTURED: &str = "star-uncaptured";
-
 #[derive(Debug, Default)]
 pub(crate) struct Programs(Vec<Pattern>);
 

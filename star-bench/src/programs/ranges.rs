@@ -6,9 +6,9 @@ use rayon::prelude::*;
 use star_machine::prelude::*;
 
 use super::trial::Trial;
-use super::{Enter, UNCAPTURED, peers};
+use super::{Enter, peers};
 use crate::random::{self, Stream};
-use crate::{Bench, OURS, Result};
+use crate::{Bench, OURS, Result, UNCAPTURED};
 
 pub(super) const COLUMNS: usize = 4;
 const VALUES: [Stream; COLUMNS] = [Stream(1), Stream(2), Stream(3), Stream(4)];

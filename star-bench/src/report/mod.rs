@@ -14,7 +14,7 @@ use star_machine::Device;
 pub use machine::Machine;
 pub use render::Format;
 
-use crate::{Costs, Entrant, OURS, Settings, Timing};
+use crate::{Costs, Entrant, OURS, Settings, Timing, UNCAPTURED};
 
 /// Everything that a run found.
 #[derive(Debug, Serialize)]
@@ -216,7 +216,8 @@ impl Report {
 /// The best peer's time over ours, among the right results of one subject.
 fn speedup(results: &[&Measurement]) -> Option<f64> {
     let best = |ours: bool| {
-        let side = results.iter().filter(|r| r.verified && (r.library == OURS) == ours);
+        let ranked = results.iter().filter(|r| r.verified && r.library != UNCAPTURED);
+        let side = ranked.filter(|result| (result.library == OURS) == ours);
         side.map(|result| result.timing.median_s).min_by(f64::total_cmp)
     };
     Some(best(false)? / best(true)?)

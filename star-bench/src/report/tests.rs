@@ -70,6 +70,13 @@ fn a_target_that_names_a_peer_ignores_the_others() {
 }
 
 #[test]
+fn our_uncaptured_function_is_no_peer() {
+    let report = report_of(vec![(OURS, right(10)), (UNCAPTURED, right(12)), ("cub", right(30))]);
+    assert!(has_row(&report, "10.0 ms 12.0 ms 30.0 ms 3.00x"));
+    assert!(has_row(&report, "3.00x >= 2.00x met"));
+}
+
+#[test]
 fn a_wrong_peer_is_shown_and_not_ranked() {
     let report = report_of(vec![(OURS, right(10)), ("cheat", wrong(1)), ("fair", right(30))]);
     assert!(has_row(&report, "10.0 ms WRONG 30.0 ms 3.00x"));
