@@ -85,7 +85,7 @@ impl Part<'_> {
 impl fmt::Display for Form {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Matrix(Shape { rows, columns: 1 }) => write!(f, "{rows} bits"),
+            Self::Matrix(Shape { rows, columns: 1 }) => write!(f, "{rows} rows x 1 column"),
             Self::Matrix(Shape { rows, columns }) => write!(f, "{rows} rows x {columns} columns"),
             Self::Scalar { width } => write!(f, "a scalar of {width} bits"),
             Self::Fixed(number) => write!(f, "the length or host value {number}"),

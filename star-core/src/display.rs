@@ -2,7 +2,9 @@
 
 use std::fmt::{self, Debug, Display, Formatter};
 
-use crate::{Array, Element, Field, Number, Result, Scalar, Slice, Table, Word};
+use crate::program::recorder::{self, Recorded};
+use crate::value::Value;
+use crate::{Array, Element, ErrorKind, Field, Number, Result, Scalar, Slice, Table, Word};
 
 const MOST_ROWS: usize = 16;
 const MOST_BITS: usize = 128;
@@ -44,12 +46,23 @@ fn show<T>(
     }
 }
 
+/// Formatting cannot tell its caller's line, so the error is that of the capture as a whole.
+fn unprintable(f: &mut Formatter<'_>, recorded: &Recorded) -> fmt::Result {
+    let error =
+        ErrorKind::Capture(format!("a value was printed, but {}", recorded.absence())).into();
+    recorder::fail(&error);
+    write!(f, "<failed: {error}>")
+}
+
 macro_rules! printed {
-    ([$($generics:tt)*] $type:ty, |$value:ident, $f:ident| $body:expr) => {
+    ([$($generics:tt)*] $type:ty, $bits:expr, |$value:ident, $f:ident| $body:expr) => {
         impl<$($generics)*> Display for $type {
             fn fmt(&self, $f: &mut Formatter<'_>) -> fmt::Result {
-                let $value = self;
-                $body
+                let ($value, bits): (&Self, fn(&Self) -> &Value) = (self, $bits);
+                match bits(self).as_recorded() {
+                    Some(recorded) => unprintable($f, recorded),
+                    None => recorder::suspended(|| $body),
+                }
             }
         }
 
@@ -61,17 +74,17 @@ macro_rules! printed {
     };
 }
 
-printed!([] Slice, |slice, f| {
+printed!([] Slice, |x| &x.0, |slice, f| {
     write!(f, "Slice({} rows on {}) ", slice.len(), slice.device())?;
     show(f, digits(slice), |f, digits| write!(f, "[{digits}]"))
 });
 
-printed!([] Word, |word, f| {
+printed!([] Word, |x| &x.0, |word, f| {
     write!(f, "Word({} bits on {}) ", word.len(), word.device())?;
     show(f, digits(&word.clone().into()), |f, digits| write!(f, "[{digits}]"))
 });
 
-printed!([] Table, |table, f| {
+printed!([] Table, |x| &x.0, |table, f| {
     write!(f, "Table({} rows x {} columns on {})", table.len(), table.width(), table.device())?;
     if table.check().is_err() {
         f.write_str(" ")?;
@@ -85,16 +98,16 @@ printed!([] Table, |table, f| {
     Ok(())
 });
 
-printed!([T: Element] Field<T>, |field, f| {
+printed!([T: Element] Field<T>, |x| &x.0, |field, f| {
     let (len, width) = (field.len(), field.width());
     write!(f, "Field<{}>({len} rows x {width} bits on {}) ", T::NAME, field.device())?;
     show(f, field.section(..len.min(MOST_ROWS)).to_vec(), |f, rows| list(f, len, rows))
 });
 
-printed!([T: Element] Array<T>, |array, f| {
+printed!([T: Element] Array<T>, |x| &x.0, |array, f| {
     write!(f, "Array<{}>({} on {}) ", T::NAME, array.len(), array.device())?;
     show(f, array.0.read_vec::<T>(array.len().min(MOST_ROWS)), |f, x| list(f, array.len(), x))
 });
 
-printed!([T: Number] Scalar<T>, |scalar, f| show(f, scalar.get(), |f, x| Debug::fmt(&x, f)));
-printed!([T: Number] Scalar<Option<T>>, |scalar, f| show(f, scalar.get(), |f, x| x.fmt(f)));
+printed!([T: Number] Scalar<T>, |x| &x.0.word, |scalar, f| show(f, scalar.get(), |f, x| Debug::fmt(&x, f)));
+printed!([T: Number] Scalar<Option<T>>, |x| &x.0.word, |scalar, f| show(f, scalar.get(), |f, x| x.fmt(f)));

@@ -22,8 +22,8 @@ mod sealed {
         /// The index, for use on `device`.
         fn position(&self, device: &Device) -> Result<Position>;
 
-        /// The width of the scalar, if it is one.
-        fn scalar_width(&self) -> Option<usize>;
+        /// The device and the width of the scalar, if it is one.
+        fn scalar(&self) -> Option<(&Device, usize)>;
     }
 }
 
@@ -33,7 +33,7 @@ impl sealed::Locate for usize {
         Ok(Position::Host(*self))
     }
 
-    fn scalar_width(&self) -> Option<usize> {
+    fn scalar(&self) -> Option<(&Device, usize)> {
         None
     }
 }
@@ -46,8 +46,8 @@ impl sealed::Locate for Scalar<usize> {
         self.as_input().read(device).map(|index| Position::Host(index as usize))
     }
 
-    fn scalar_width(&self) -> Option<usize> {
-        Some(self.width())
+    fn scalar(&self) -> Option<(&Device, usize)> {
+        Some((self.device(), self.width()))
     }
 }
 
@@ -57,8 +57,8 @@ impl sealed::Locate for Scalar<Option<usize>> {
         self.present("index")?.position(device)
     }
 
-    fn scalar_width(&self) -> Option<usize> {
-        Some(self.width())
+    fn scalar(&self) -> Option<(&Device, usize)> {
+        Some((self.device(), self.width()))
     }
 }
 
@@ -68,8 +68,8 @@ impl<I: sealed::Locate> sealed::Locate for &I {
         (**self).position(device)
     }
 
-    fn scalar_width(&self) -> Option<usize> {
-        (**self).scalar_width()
+    fn scalar(&self) -> Option<(&Device, usize)> {
+        (**self).scalar()
     }
 }
 

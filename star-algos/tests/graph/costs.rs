@@ -12,6 +12,7 @@ on_the_best_devices!(
     dijkstra_and_prim_take_hn_steps,
     floyd_takes_hn2_steps,
     a_second_source_only_runs,
+    a_table_loaded_during_a_capture_is_kept,
     floyd_and_warshall_copy_no_table,
     jobs_fit_the_memory_that_they_announce,
     small_updates_cost_little,
@@ -154,4 +155,14 @@ fn small_updates_cost_little(device: &Device) {
     assert_cheap(warshall, &mut || closure.insert_edge(900, 990).unwrap());
     assert_cheap(warshall, &mut || closure.remove_edge(900, 990).unwrap());
     assert!(!closure.closure().reaches(0, 999).unwrap());
+}
+
+fn a_table_loaded_during_a_capture_is_kept(device: &Device) {
+    let graph = Graph::from_edges(3, Directed, [(0, 1, 2), (1, 2, 3)]).unwrap();
+    let solver = Solver::new(device, &graph);
+    let parents =
+        |source: &Scalar<usize>| listings::dijkstra(solver.network().unwrap(), source).parent;
+    let program = Program::capture(device, 0_usize, parents).unwrap();
+    assert_eq!(program.run(0).unwrap().to_vec().unwrap(), [3, 0, 1]);
+    assert_eq!(solver.shortest_paths(0).unwrap().distances().unwrap()[2], Some(5.into()));
 }

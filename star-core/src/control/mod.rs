@@ -36,7 +36,7 @@ use crate::error::Site;
 use crate::isa::Calculation;
 use crate::program::recorder;
 use crate::value::{Input, Value};
-use crate::{Index, Number, Result, Scalar, Slice};
+use crate::{Device, Index, Number, Result, Scalar, Slice};
 pub(crate) use recorded::Exit;
 
 /// What a body returns: `()`, or a [`ControlFlow<()>`] if it may leave its loop.
@@ -72,6 +72,10 @@ mod sealed {
     }
 }
 
+const NO_LOOP: &str = "there is no loop to break out of";
+const PART_OF_STATE: &str =
+    "a break needs the whole state of its loop, and so does each choice around it";
+
 /// A body, whatever it returns.
 type Body<'a, S> = &'a dyn Fn(&mut S) -> ControlFlow<()>;
 
@@ -102,6 +106,9 @@ pub fn if_else<S: Data, F: Flow>(
 
 /// With `?` after it, leaves the innermost loop if `condition` holds. `state` must be all of that
 /// loop's state, and so must that of each choice in between.
+///
+/// To do something first, use `when(condition, state, |state| { ...; Break(()) })?`. Nothing but `?`
+/// may look at the result of either, since in a capture it is always `Continue`.
 ///
 /// ```
 /// # use star_core::*;
@@ -183,7 +190,9 @@ pub fn for_range<S: Data, F: Flow>(
     body: impl Fn(&mut S, &Scalar<usize>) -> F + Sync,
 ) {
     let site = Site::of("for_range");
-    let Some(device) = data::device(state) else { return };
+    let device = range.end.scalar().map(|(device, _)| device.clone());
+    let device =
+        data::device(state).or(device).or_else(recorder::device).unwrap_or_else(Device::cpu);
     let number = |calculation, inputs: &[Input<'_>], width| {
         let shape = crate::value::Shape::bits(width);
         Value::create_at(site, &device, shape, || {
@@ -196,7 +205,7 @@ pub fn for_range<S: Data, F: Flow>(
         Err(error) => return data::poison(state, &error),
     };
     let last = || end.input().as_number().map_or(0, |end| (end as usize).saturating_sub(1));
-    let width = range.end.scalar_width().unwrap_or_else(|| Input::count(last()).width);
+    let width = range.end.scalar().map_or_else(|| Input::count(last()).width, |(_, width)| width);
     let mut counter = Scalar::<usize>::wrap(number(Calculation::Convert, &[start.input()], 64));
     looping(site, state, &mut counter, &|state, counter| {
         let (comparison, now) = (crate::Comparison::GreaterOrEqual, counter.clone());
@@ -206,6 +215,12 @@ pub fn for_range<S: Data, F: Flow>(
         *counter = Scalar::wrap(number(Calculation::Advance, &step, 64));
         body(state, &Scalar::part_of(now.0.word, 0..width.max(1))).into_flow()
     });
+}
+
+/// Runs `function` now, even during a capture, for which its results are then constants. This is
+/// for a table that is loaded when it is first needed, and kept beyond the capture.
+pub fn at_once<R>(function: impl FnOnce() -> R) -> R {
+    recorder::suspended(function)
 }
 
 impl<T> AsRef<Self> for Scalar<T> {
@@ -250,6 +265,11 @@ fn looping<S: Data, O: Data>(
         false => immediate::looping(state, own, turn),
     });
     outcome.unwrap_or_else(|error| data::poison(state, &error));
+}
+
+/// Where a state lies, which tells it from a part of it or from other data.
+fn address_of<S>(state: &S) -> usize {
+    std::ptr::from_ref(state).addr()
 }
 
 /// The forms of a state that enters a body.

@@ -3,7 +3,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{Body, enter, leave};
+use super::{Body, NO_LOOP, PART_OF_STATE, address_of, enter, leave};
 use crate::data::{self, Data, Form};
 use crate::error::Site;
 use crate::program::plan::{Block, Kind, Var};
@@ -14,7 +14,6 @@ use crate::{ErrorKind, Result, Scalar};
 /// What a break hands to its loop.
 #[derive(Clone)]
 pub(crate) struct Exit {
-    /// Where the loop's state lies, which tells it from a part of it or from other data.
     address: usize,
     forms: Vec<Form>,
     carried: Vec<Var>,
@@ -119,10 +118,8 @@ fn break_out<S: Data>(state: &mut S) -> Result<()> {
     let (address, forms) = (address_of(state), data::forms(state)?);
     let exit = recorder::with(|recorder| Ok(recorder.loops.last().cloned()))?;
     let fault = match exit {
-        None => "there is no loop to break out of",
-        Some(exit) if exit.address != address || exit.forms != forms => {
-            "a break needs the whole state of its loop, and so does each choice around it"
-        }
+        None => NO_LOOP,
+        Some(exit) if exit.address != address || exit.forms != forms => PART_OF_STATE,
         Some(exit) => {
             assign(state, &exit.carried)?;
             return recorder::edit(|recorder| recorder.control(Kind::Break));
@@ -137,10 +134,6 @@ fn adopt(state: &mut dyn Data, vars: &[Var]) -> Result<()> {
         recorder::with(|recorder| Ok(vars.iter().map(|&var| recorder.value(var)).collect()))?;
     data::set_values(state, values);
     Ok(())
-}
-
-fn address_of<S>(state: &S) -> usize {
-    std::ptr::from_ref(state).addr()
 }
 
 impl Recorder {

@@ -12,6 +12,9 @@ use super::source::{Source, last_rows, write_number};
 use super::workers::Workers;
 use crate::isa::{Comparison, LINE_BYTES, Operand, Planes};
 
+/// Up to this many lines, dropping those without a candidate costs more than it saves.
+const FEW_LINES: usize = 8;
+
 /// Gives the best of some blocks and of `best`.
 #[derive(Clone, Copy)]
 pub(super) struct Extreme {
@@ -107,7 +110,7 @@ impl Extreme {
         let (mut column, mut value) = (values.columns, 0_u64);
         // SAFETY: the candidates are lines of the values.
         unsafe {
-            while column > 0 && candidates.len > 1 {
+            while column > 0 && candidates.len > FEW_LINES {
                 column -= 1;
                 let better = ideal >> column & 1 == 1;
                 let (plane, worse, mut len) = (values.plane(column), L::splat(!better), 0);
@@ -121,13 +124,20 @@ impl Extreme {
                     std::mem::swap(&mut candidates, &mut kept);
                 }
             }
-            // The last line stays in a register, and whether it has the better bit is a toss-up.
-            let (offset, mut rows) = candidates.get(0);
             for column in (0..column).rev() {
                 let better = ideal >> column & 1 == 1;
-                let kept = rows & (L::load(values.plane(column) + offset) ^ L::splat(!better));
-                let found = kept.any();
-                rows = kept | rows & L::splat(!found);
+                let (plane, worse) = (values.plane(column), L::splat(!better));
+                let mut any = L::splat(false);
+                for i in 0..candidates.len {
+                    let (offset, rows) = candidates.get(i);
+                    any = any | rows & (L::load(plane + offset) ^ worse);
+                }
+                let found = any.any();
+                for i in (0..candidates.len).take_while(|_| found) {
+                    let (offset, rows) = candidates.get(i);
+                    candidates.rows[i % BLOCK_LINES]
+                        .write(rows & (L::load(plane + offset) ^ worse));
+                }
                 value |= u64::from(found == better) << column;
             }
         }

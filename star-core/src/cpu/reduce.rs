@@ -98,17 +98,18 @@ struct First {
     slice: Planes,
     /// The lowest position found so far. No thread looks beyond it.
     position: AtomicUsize,
+    is_shared: bool,
 }
 
 impl Kernel for First {
-    type Output = ();
+    type Output = Option<usize>;
 
     #[inline(always)]
-    unsafe fn run<L: Line>(&self, blocks: Range<usize>) {
+    unsafe fn run<L: Line>(&self, blocks: Range<usize>) -> Option<usize> {
         for block in blocks {
             let start = block_lines(self.slice, block).start * 8;
             if self.position.load(Ordering::Relaxed) < start * 64 {
-                return;
+                return None;
             }
             // SAFETY: the slice has this block, and is only read.
             let words = unsafe { block_words(self.slice, 0, block..block + 1) };
@@ -117,11 +118,14 @@ impl Kernel for First {
                 if unsafe { L::load(line.as_ptr() as usize) }.any() {
                     let word = line.iter().take_while(|&&word| word == 0).count();
                     let row = (start + i * 8 + word) * 64 + line[word].trailing_zeros() as usize;
-                    self.position.fetch_min(row, Ordering::Relaxed);
-                    return;
+                    if self.is_shared {
+                        self.position.fetch_min(row, Ordering::Relaxed);
+                    }
+                    return Some(row);
                 }
             }
         }
+        None
     }
 }
 
@@ -129,16 +133,16 @@ impl Kernel for First {
 pub(super) unsafe fn first(workers: &Workers, slice: Planes) -> Option<usize> {
     /// A one is usually near the start, and then no other thread needs waking.
     const NEAR_BLOCKS: usize = 16;
-    let kernel = First { slice, position: AtomicUsize::new(slice.rows) };
     let (blocks, block_bytes) = blocks(slice);
+    let kernel = First { slice, position: AtomicUsize::new(slice.rows), is_shared: false };
     // SAFETY: passed on from the caller.
     unsafe {
-        workers.run(&kernel, blocks.min(NEAR_BLOCKS), 0);
-        if blocks > NEAR_BLOCKS && kernel.position.load(Ordering::Relaxed) == slice.rows {
-            workers.run(&kernel, blocks, block_bytes);
+        let near = workers.here(&kernel, 0..blocks.min(NEAR_BLOCKS));
+        if near.is_some() || blocks <= NEAR_BLOCKS {
+            return near;
         }
+        workers.reduce(&First { is_shared: true, ..kernel }, blocks, block_bytes, Option::or)
     }
-    Some(kernel.position.into_inner()).filter(|&row| row < slice.rows)
 }
 
 /// The number of ones in each block.

@@ -65,6 +65,9 @@ impl<T: Element> Field<T> {
     /// Brings the values to the host.
     #[track_caller]
     pub fn to_vec(&self) -> Result<Vec<T>> {
+        if recorder::is_active() && self.0.as_recorded().is_none() {
+            return recorder::suspended(|| self.to_vec());
+        }
         self.to_array().to_vec()
     }
 

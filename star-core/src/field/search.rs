@@ -123,7 +123,11 @@ impl<T: Element> Field<T> {
         self.mark("is_in", || {
             let mut members = self.lanes().gate(Gate::And, Input::ZEROS, rows.input())?;
             for run in runs {
-                let found = self.lanes().within(self.as_input(), run, rows.input())?;
+                let (values, key) = (self.as_input(), Input::number(run[0], self.is_signed()));
+                let found = match run[0] == run[1] {
+                    true => self.lanes().compare(Comparison::Equal, values, key, rows.input()),
+                    false => self.lanes().within(values, run, rows.input()),
+                }?;
                 members.apply(Gate::Or, found.input(), Input::ONES)?;
             }
             Ok(members)

@@ -136,14 +136,14 @@ impl Operator {
         }
     }
 
-    /// What Rust calls it.
+    /// Its name in a listing.
     pub fn name(self) -> &'static str {
         match self {
-            Self::Add => "checked_add",
-            Self::Subtract => "checked_sub",
-            Self::Multiply => "checked_mul",
-            Self::Divide => "checked_div",
-            Self::Remainder => "checked_rem",
+            Self::Add => "exact_add",
+            Self::Subtract => "exact_sub",
+            Self::Multiply => "exact_mul",
+            Self::Divide => "exact_div",
+            Self::Remainder => "exact_rem",
         }
     }
 

@@ -1,7 +1,7 @@
 //! What an instruction costs on the STAR machine, where each operation on a whole slice or word is
 //! one step, however many rows there are.
 
-use super::plan::{Action, Step, Term};
+use super::plan::{Action, Effect, Step};
 use crate::isa::{Gate, Op, Procedure};
 
 /// What a turn of a loop costs beside its body, so that a limit on steps ends any loop.
@@ -14,7 +14,7 @@ pub(super) fn model_steps(step: &Step) -> u64 {
         Action::Run(Op::Sweep {
             procedure: Procedure::Logic(Gate::And | Gate::Or | Gate::Xor),
             ..
-        }) if matches!(step.inputs[1], Term::Word { .. }) => 1,
+        }) if step.inputs[1].window().is_none() && step.effect != Effect::Creates => 1,
         Action::Run(Op::Sweep { width, .. }) => width,
         Action::Run(Op::ReadRow | Op::WriteRow) => 1,
         Action::Run(_) | Action::Columns => read.max(step.outputs[0].columns),

@@ -82,7 +82,15 @@ impl Executable {
             Ok(())
         })?;
         data::ensure_forms(data, forms, |part, expected, found| {
-            format!("part {part} of {what} is {found}, but the program was captured for {expected}")
+            let hint = match (expected, found) {
+                (Form::Matrix(a), Form::Matrix(b)) if a.rows == b.rows => {
+                    "; `widen` gives fields one width"
+                }
+                _ => "",
+            };
+            format!(
+                "part {part} of {what} is {found}, but the program was captured for {expected}{hint}"
+            )
         })
     }
 

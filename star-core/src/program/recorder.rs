@@ -60,6 +60,16 @@ pub(crate) fn records(device: &Device) -> bool {
     RECORDED_DEVICE.get() == device.identity()
 }
 
+/// The device for which this thread is capturing.
+pub(crate) fn device() -> Option<Device> {
+    edit(|recorder| recorder.device.clone()).ok().filter(records)
+}
+
+/// Fails the capture, if there is one, for a call that has no line to blame.
+pub(crate) fn fail(error: &Error) {
+    _ = edit(|recorder| _ = recorder.failure.get_or_insert_with(|| error.clone()));
+}
+
 /// Works with this thread's recorder. A recorded value is all that can lead here without one.
 pub(crate) fn with<R>(work: impl FnOnce(&mut Recorder) -> Result<R>) -> Result<R> {
     RECORDER.with_borrow_mut(|recorder| recorder.as_mut().map_or_else(|| Err(escaped()), work))

@@ -58,6 +58,13 @@ pub(crate) const LAUNCH_NS: u64 = 100_000_000;
 pub(crate) const STEP_NS: f64 = 300.0;
 pub(crate) const GRID_BARRIER_NS: f64 = 1300.0;
 
+/// The time of a step on one plane in registers, and of a calculation.
+pub(crate) const PLANE_NS: f64 = 5.0;
+pub(crate) const CALCULATION_NS: f64 = 20.0;
+
+/// How many planes in registers a block sweeps in the time in which it loads one.
+pub(crate) const SWEEPS_PER_MOVE: f64 = 2.0;
+
 /// What one block moves, and a whole grid; and the grid on a modest card.
 pub(crate) const BLOCK_BYTES_PER_NS: f64 = 50.0;
 pub(crate) const GRID_BYTES_PER_NS: f64 = 2500.0;

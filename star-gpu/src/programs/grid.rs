@@ -1,8 +1,8 @@
 //! How many threads a kernel gets, and how long its loops take, from an estimate of its work.
 
 use crate::kernels::tuning::{
-    BLOCK_BYTES_PER_NS, BLOCK_THREADS, CACHED_BYTES, GRID_BARRIER_NS, GRID_BYTES_PER_NS,
-    SLOW_GRID_BYTES_PER_NS, STEP_NS,
+    BLOCK_BYTES_PER_NS, BLOCK_THREADS, CACHED_BYTES, GRID_BARRIER_NS, GRID_BYTES_PER_NS, PLANE_NS,
+    SLOW_GRID_BYTES_PER_NS, STEP_NS, SWEEPS_PER_MOVE,
 };
 
 const WARP: usize = 32;
@@ -16,8 +16,10 @@ pub(super) const MOST_BLOCKS: usize = 2048;
 pub(super) struct Work {
     /// How many loops they are in.
     pub depth: i32,
-    pub steps: usize,
+    /// The time that one thread needs, however few rows there are.
+    pub latency_ns: f64,
     pub barriers: usize,
+    /// What they move, and as much as could be moved in the time of their arithmetic.
     pub bytes: f64,
     /// The most threads that one step has work for.
     pub threads: usize,
@@ -33,16 +35,22 @@ pub(super) struct Grid {
 
 impl Work {
     pub fn add_step(&mut self, threads: usize, bytes: usize) {
-        self.steps += 1;
+        self.latency_ns += STEP_NS;
         self.bytes += bytes as f64;
         self.threads = self.threads.max(threads);
+    }
+
+    /// Adds the arithmetic of a pass, which may load and store nothing.
+    pub fn add_sweeps(&mut self, planes: usize, plane_bytes: usize) {
+        self.latency_ns += planes as f64 * PLANE_NS;
+        self.bytes += planes as f64 * plane_bytes as f64 / SWEEPS_PER_MOVE;
     }
 
     /// A generous estimate of its time.
     pub fn nanoseconds(self, grid: Grid) -> u64 {
         let rate = SLOW_GRID_BYTES_PER_NS.min(BLOCK_BYTES_PER_NS * grid.blocks as f64);
         let barriers = if grid.cooperative { self.barriers as f64 * GRID_BARRIER_NS } else { 0.0 };
-        ((self.steps + 1) as f64 * STEP_NS + barriers + self.bytes / rate) as u64
+        (STEP_NS + self.latency_ns + barriers + self.bytes / rate) as u64
     }
 }
 

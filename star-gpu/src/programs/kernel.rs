@@ -16,7 +16,8 @@ use super::code::{Code, unsigned};
 use super::grid::{MOST_BLOCKS, Work};
 use super::parameters::{Parameter, Parameters};
 use crate::kernels::tuning::{
-    LAUNCH_NS, LOOP_THREADS, MOST_INLINED_STEPS, MOST_LIGHT_PLANES, PASS_THREADS, WIDE_BATCH,
+    CALCULATION_NS, LAUNCH_NS, LOOP_THREADS, MOST_INLINED_STEPS, MOST_LIGHT_PLANES, PASS_THREADS,
+    WIDE_BATCH,
 };
 use crate::kernels::{self, Operands};
 
@@ -274,6 +275,7 @@ impl Writer<'_> {
         let (name, width) = (self.plan.name(output), self.plan[output].rows);
         let inputs: Vec<String> = step.inputs.iter().map(|&x| self.parameters.number(x)).collect();
         let expression = calculation::expression(calculation, &inputs, width);
+        self.work().latency_ns += CALCULATION_NS;
         if !calculation.is_checked() {
             return self.code.line(format!("{name} = cut<{width}>({expression});"));
         }

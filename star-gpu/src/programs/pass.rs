@@ -56,6 +56,7 @@ impl Writer<'_> {
         self.widest_pass = pass.steps.iter().map(Step::planes).fold(self.widest_pass, usize::max);
         self.before(&accesses);
         self.work().add_step(pass.rows.div_ceil(rows_each), pass.rows.div_ceil(8) * planes_moved);
+        self.work().add_sweeps(pass.steps.iter().map(Step::planes).sum(), pass.rows.div_ceil(8));
         let (rows, index) =
             (self.parameters.rows(pass.rows), if has_many_rows { "u64" } else { "u32" });
         let totals: Vec<String> = (0..reductions.len()).map(|i| format!("total{i}")).collect();

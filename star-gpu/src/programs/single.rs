@@ -1,15 +1,21 @@
 //! A step outside any pass as CUDA. `cuda/single.cuh` has the functions that it calls.
 
 use star_core::isa::{LINE_ROWS, Op, Procedure};
-use star_core::plan::{Step, Term, Window};
+use star_core::plan::{Action, Step, Term, Window};
 
 use super::barriers::{Access, Accesses};
 use super::kernel::Writer;
-use crate::kernels::tuning::WIDE_BATCH;
+use crate::kernels::tuning::{STEP_NS, WIDE_BATCH};
 use crate::kernels::{Kernel, Operands};
 
 /// What memory delivers for the sake of one bit.
 const SECTOR_BYTES: usize = 32;
+
+/// Whether a step matches a table with a pattern and a mask that are the same for all rows.
+fn is_word_match(step: &Step) -> bool {
+    matches!(step.action, Action::Run(Op::Sweep { procedure: Procedure::Match, .. }))
+        && step.inputs[..3].iter().map(|term| term.window().is_some()).eq([true, false, false])
+}
 
 impl Writer<'_> {
     pub fn single(&mut self, step: &Step, op: Op) {
@@ -21,6 +27,13 @@ impl Writer<'_> {
         self.before(&accesses);
         let (threads, bytes) = self.estimate(step, op);
         self.work().add_step(threads, bytes);
+        if let Op::Sweep { procedure, width, .. } = op
+            && !matches!(procedure, Procedure::Logic(_))
+            && !is_word_match(step)
+        {
+            // One thread waits for each batch of planes in turn.
+            self.work().latency_ns += width.div_ceil(WIDE_BATCH) as f64 * STEP_NS;
+        }
 
         let output = step.outputs[0];
         if self.plan.is_register(output.var) {
@@ -33,11 +46,15 @@ impl Writer<'_> {
             Op::Sweep { procedure, width, signed } => {
                 let tables = std::array::from_fn(|i| step.inputs[i].window().is_some());
                 let definition = self.procedure(procedure, Operands { tables, one_plane: false });
-                let is_gate = matches!(procedure, Procedure::Logic(_));
+                let function = match procedure {
+                    Procedure::Logic(_) => "wide_gate",
+                    _ if is_word_match(step) => "wide_match",
+                    _ => "wide_sweep",
+                };
                 let (width, in_place) =
                     (self.parameters.count(width), step.inputs[0].window() == Some(output));
                 (
-                    format!("{}<{definition}>", if is_gate { "wide_gate" } else { "wide_sweep" }),
+                    format!("{function}<{definition}>"),
                     format!(", all_steps({width}, {signed}, {in_place})"),
                 )
             }
@@ -46,11 +63,13 @@ impl Writer<'_> {
         let function = if self.shares_steps { format!("shared<{function}>") } else { function };
         let inputs: Vec<String> = step.inputs.iter().map(|&term| self.operand(term)).collect();
         let outputs: Vec<String> = step.outputs.iter().map(|&window| self.planes(window)).collect();
-        self.code.line(format!(
-            "{function}({{{{{}}}, {{{}}}{steps}}});",
-            inputs.join(", "),
-            outputs.join(", ")
-        ));
+        let arguments = format!("{{{{{}}}, {{{}}}{steps}}}", inputs.join(", "), outputs.join(", "));
+        if is_word_match(step) {
+            self.code.line(format!("start_match({arguments});"));
+            self.meet("team.barrier();");
+            self.before(&accesses);
+        }
+        self.code.line(format!("{function}({arguments});"));
     }
 
     fn operand(&mut self, term: Term) -> String {
@@ -84,6 +103,10 @@ impl Writer<'_> {
             Op::WriteRow => (columns, 2 * columns * SECTOR_BYTES),
             Op::Sweep { procedure: Procedure::Logic(_), width, .. } => {
                 (rows / 128 * width.div_ceil(WIDE_BATCH), 2 * plane_bytes * width)
+            }
+            // A search by levels reads each plane in only one of them.
+            Op::Sweep { width, .. } if is_word_match(step) => {
+                (rows / 128 * width.div_ceil(32), plane_bytes * width / 8)
             }
             Op::Sweep { width, .. } => (rows / 128, 2 * plane_bytes * width),
             Op::Gather => (rows, rows * columns * SECTOR_BYTES),

@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use star_core::control::{break_if, for_ones, for_range, if_else, repeat, while_some};
 use star_core::{Array, Data, Device, Field, Program, Scalar, Slice, Table};
 
-use super::sources;
+use super::{Kernel, grid, sources};
 use crate::kernels::tuning::MANY_ROWS;
 use crate::runtime::Compiler;
 
@@ -57,14 +57,18 @@ fn wide_tables_and_movement() -> Vec<String> {
         let mut table = table.gather(order);
         for_range(0..256, &mut table, |table, k| {
             table.or_assign(table.row(k), table.column(k));
-            for_ones(table.gt(table.row(0)), table, |table, row| {
-                if_else(
-                    row.lt(k),
-                    table,
-                    |table| table.set_row(row, table.row(k)),
-                    |table| *table = table.rotate(3).mirror().wrapping_add(1, ..),
-                );
-            });
+            for_ones(
+                table.gt(table.row(0)) | table.matches(0, table.row(1), ..),
+                table,
+                |table, row| {
+                    if_else(
+                        row.lt(k),
+                        table,
+                        |table| table.set_row(row, table.row(k)),
+                        |table| *table = table.rotate(3).mirror().wrapping_add(1, ..),
+                    );
+                },
+            );
         });
         table
     })
@@ -107,4 +111,21 @@ fn a_loop_is_one_kernel_whose_source_has_no_lengths() {
     assert_eq!(shortest_paths(100).len(), 1);
     assert_eq!(shortest_paths(100), shortest_paths(127));
     assert_eq!(procedures(MANY_ROWS + 100), procedures(MANY_ROWS + 77_777));
+}
+
+#[test]
+fn a_pass_that_loads_nothing_still_counts_as_work() {
+    let device = Device::cpu();
+    let program = Program::capture(&device, 0_usize, |turns| {
+        let mut found = Scalar::new(&device, 0);
+        for_range(found.clone()..turns.clone(), &mut found, |found, key| {
+            *found += Field::row_numbers(&device, 1 << 30).matches(key, 0x1234_5678, ..).count();
+        });
+        found
+    });
+    let program = program.unwrap();
+    let kernel = Kernel::new(program.plan(), &program.plan().body);
+    let grid = grid::choose(&kernel.work, kernel.most_threads, 132, |_| 2);
+    assert_eq!(grid.blocks, 2 * 132);
+    assert!(kernel.work[1].nanoseconds(grid) > 1_000_000);
 }

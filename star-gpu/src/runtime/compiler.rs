@@ -185,6 +185,22 @@ impl Compiler {
 }
 
 #[cfg(test)]
+impl Compiler {
+    /// Those for the oldest and the newest architecture, or none if NVRTC is missing and may be.
+    pub fn for_tests() -> Vec<Self> {
+        use std::io::Write;
+
+        let skip = |problem: &star_core::Error| {
+            assert!(std::env::var_os("STAR_REQUIRE_NVRTC").is_none_or(|x| x != "1"), "{problem}");
+            // The test harness hides `eprintln!`, and a skip must show.
+            writeln!(std::io::stderr(), "skipped, no kernel compiled: {problem}").unwrap();
+        };
+        let find = |architecture| Self::find(architecture, i32::MAX).inspect_err(skip).ok();
+        [75, 90].into_iter().filter_map(find).collect()
+    }
+}
+
+#[cfg(test)]
 mod tests {
     use super::*;
 
@@ -211,21 +227,5 @@ mod tests {
     #[test]
     fn an_old_card_is_refused() {
         assert!(refusal(&[], 61, 12).contains("sm_61, older than sm_75"));
-    }
-}
-
-#[cfg(test)]
-impl Compiler {
-    /// Those for the oldest and the newest architecture, or none if NVRTC is missing and may be.
-    pub fn for_tests() -> Vec<Self> {
-        use std::io::Write;
-
-        let skip = |problem: &star_core::Error| {
-            assert!(std::env::var_os("STAR_REQUIRE_NVRTC").is_none_or(|x| x != "1"), "{problem}");
-            // The test harness hides `eprintln!`, and a skip must show.
-            writeln!(std::io::stderr(), "skipped, no kernel compiled: {problem}").unwrap();
-        };
-        let find = |architecture| Self::find(architecture, i32::MAX).inspect_err(skip).ok();
-        [75, 90].into_iter().filter_map(find).collect()
     }
 }

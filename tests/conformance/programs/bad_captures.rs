@@ -4,7 +4,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 
-use star_machine::control::{break_if, for_range, if_else, repeat, when, while_loop};
+use star_machine::control::{at_once, break_if, for_range, if_else, repeat, when, while_loop};
 use star_machine::{Device, Field, Options, Program, Result, Scalar, Slice};
 
 use crate::support::devices::another;
@@ -15,6 +15,9 @@ on_the_best_devices!(
     escaping_a_capture,
     changing_the_shape_of_a_state,
     breaking_without_the_whole_state,
+    a_break_must_reach_its_loop,
+    a_state_on_the_host,
+    printing_and_constants,
     errors_that_are_known_at_once,
     a_panic_ends_the_capture,
 );
@@ -141,6 +144,51 @@ fn breaking_without_the_whole_state(device: &Device) {
 
     let without_a_loop = capture(device, |x| _ = break_if(x.gt(1).any(), &mut x.clone()));
     blames!("break_if", "no loop", without_a_loop);
+}
+
+/// A capture would leave the loop at the break, so an uncaptured run may not do anything else.
+fn a_break_must_reach_its_loop(device: &Device) {
+    let mut x = numbers(device);
+    for_range(0..3, &mut x, |x, turn| _ = break_if(turn.eq(1), x));
+    blames!("for_range", "went on after a break", x.check());
+
+    let mut x = numbers(device);
+    repeat(&mut x, |x| {
+        let flow = break_if(x.gt(1).any(), x);
+        x.clear(..);
+        flow
+    });
+    blames!("repeat", "went on after a break", x.check());
+
+    let mut state = (numbers(device), Slice::ones(device, 4));
+    repeat(&mut state, |(x, rows)| break_if(rows.any(), x));
+    blames!("repeat", "needs the whole state", state.0.check());
+
+    let mut x = numbers(device);
+    _ = break_if(x.gt(1).any(), &mut x);
+    blames!("break_if", "no loop", x.check());
+}
+
+fn a_state_on_the_host(device: &Device) {
+    let mut turns = 0_usize;
+    for_range(0..10, &mut turns, |turns, _| *turns += 1);
+    assert_eq!(turns, 10);
+    let counted = capture(device, |_| for_range(0..10, &mut 0_usize, |turns, _| *turns += 1));
+    blames!("for_range", "host value 0 to", counted);
+}
+
+fn printing_and_constants(device: &Device) {
+    let printed = Program::capture(device, &numbers(device), |x| drop(x.to_string()));
+    blames!("capture", "a value was printed", printed);
+
+    let (constant, kept) = (numbers(device), OnceLock::new());
+    let outcome = capture(device, |x| {
+        assert_eq!(constant.to_vec().unwrap(), [1, 7, 0, 2]);
+        assert!(constant.to_string().ends_with("[1, 7, 0, 2]"));
+        drop(x.lt(kept.get_or_init(|| at_once(|| constant.shr(1)))));
+    });
+    outcome.unwrap();
+    assert_eq!(kept.get().unwrap().to_vec().unwrap(), [0, 3, 0, 1]);
 }
 
 /// Each of these results is dropped, but the capture still fails.

@@ -1,7 +1,8 @@
 //! What a compiler may get wrong, and random programs seldom meet.
 
+use rand::prelude::*;
 use star_machine::control::{for_range, while_some};
-use star_machine::{Device, Field, Program, Scalar, Slice};
+use star_machine::{Device, Field, Program, Scalar, Slice, Table, Word};
 
 use crate::model;
 use crate::support::{expect, parallel};
@@ -10,6 +11,7 @@ on_the_best_devices!(
     checks_keep_their_order,
     single_bits_in_any_block,
     a_sign_is_read_before_it_is_overwritten,
+    a_wide_table_matches_words,
 );
 
 /// The second check needs no pass, and so could be done first.
@@ -56,4 +58,38 @@ fn a_sign_is_read_before_it_is_overwritten(device: &Device) {
     program.unwrap().update(&mut field, &base).unwrap();
     let twice = |&base: &i8| (0..2).fold(base, |x, _| base.wrapping_add(x << 5 >> 5));
     expect::same(&field.to_vec().unwrap(), &values.iter().map(twice).collect::<Vec<_>>());
+}
+
+/// A GPU shares the planes among its threads, in one block or in many.
+fn a_wide_table_matches_words(device: &Device) {
+    parallel::for_each(
+        [(1, 200), (700, 131), (3000, 3001), (300_000, 150)].into_iter(),
+        |(len, width)| {
+            let rng = &mut StdRng::seed_from_u64(len as u64);
+            let is_one = |row: usize, column: usize| (row * 7 + column * column).is_multiple_of(97);
+            let columns: Vec<usize> =
+                (0..8).map(|_| rng.random_range(0..width)).chain([width - 1]).collect();
+            let entries = columns.iter().flat_map(|&column| (0..len).map(move |row| (row, column)));
+            let ones = entries.filter(|&(row, column)| is_one(row, column));
+            let table = Table::from_ones(device, len, width, ones).unwrap();
+            let selected: Vec<bool> = (0..len).map(|_| rng.random_bool(0.9)).collect();
+            let rows = Slice::from_bools(device, &selected).unwrap();
+
+            let word =
+                |ones: &[usize]| Word::from_bools(device, &model::marking(width, ones)).unwrap();
+            let (none, cared) = (word(&[]), &columns[2..]);
+            let program = Program::capture(device, (&none, &none), |(pattern, care)| {
+                table.matches(pattern, care, &rows)
+            });
+            let program = program.unwrap();
+            for pattern in [&[][..], &columns[..3]] {
+                let agrees = |row| {
+                    cared.iter().all(|column| is_one(row, *column) == pattern.contains(column))
+                };
+                let expected: Vec<bool> =
+                    (0..len).map(|row| selected[row] && agrees(row)).collect();
+                expect::slice(&program.run((&word(pattern), &word(cared))).unwrap(), &expected);
+            }
+        },
+    );
 }

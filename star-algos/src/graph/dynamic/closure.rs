@@ -35,13 +35,13 @@ impl DynamicClosure {
     /// Solves a copy of `graph`. Its weights play no part.
     pub fn new(device: &Device, graph: &Graph) -> Result<Self> {
         let tables = Footprint::arc_table(graph)
-            + Footprint::matrix(graph, 1)
+            + Footprint::matrix(graph, 2)
             + Footprint::working(graph, 0);
         tables.beside(EdgeBag::<()>::bytes(graph)).ensure_fits(device)?;
 
         let arcs = arc_table(device, graph, Way::Forward)?;
         let closure = Program::capture(device, &arcs, listings::closure)?.run(&arcs)?;
-        let reach = Reach { arcs, closure };
+        let reach = Reach { reversed: arcs.transpose(), arcs, closure };
         let ends = (0_usize, 0_usize);
         let insert = Program::capture_update(device, &reach, ends, |reach, (tail, head)| {
             reach.insert_arc(tail, head);

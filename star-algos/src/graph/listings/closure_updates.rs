@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use star_core::control::{break_if, if_else, when, while_some};
+use star_core::control::{break_if, for_range, if_else, when, while_some};
 use star_core::{Index, Scalar, Slice, Table, Word};
 
 use super::{closure, only};
@@ -10,6 +10,11 @@ use super::{closure, only};
 /// A row is dearer to read than a column, so a repair goes by rows only if that is this many times
 /// fewer vertices.
 const ROW_COST: usize = 8;
+/// With more than one vertex in this many in doubt, a search of the whole table is the cheaper way to
+/// clear most of them.
+const FEW_IN_DOUBT: usize = 16;
+/// The most levels of that search, each of which is a sweep of the table.
+const LEVELS: usize = 32;
 
 /// A table of arcs with its closure, kept up to date. The graph may have cycles.
 #[derive(Clone, Debug)]
@@ -17,16 +22,18 @@ const ROW_COST: usize = 8;
 pub struct Reach {
     /// The arcs.
     pub arcs: Table,
+    /// The arcs, each turned around.
+    pub reversed: Table,
     /// Their closure.
     pub closure: Table,
 }
 
-star_core::data!(Reach { arcs, closure });
+star_core::data!(Reach { arcs, reversed, closure });
 
 impl Reach {
     /// Starts from the [`closure`](fn@closure) of `arcs`.
     pub fn new(arcs: Table) -> Self {
-        Self { closure: closure(&arcs), arcs }
+        Self { closure: closure(&arcs), reversed: arcs.transpose(), arcs }
     }
 
     /// Inserts an arc: whoever reaches its tail but not its head gains all that the head reaches.
@@ -52,8 +59,10 @@ impl Reach {
     /// Whoever still reaches the `far` end of a deleted arc has lost nothing. So the repair spreads
     /// back from the `near` end only through the vertices that do not.
     fn repair(&mut self, sense: Sense, near: impl Index, far: impl Index + Sync) {
-        let doubtful = sense.inward(&self.closure, &near);
-        let suspects = only(self.arcs.device(), self.arcs.len(), near);
+        let mut doubtful = sense.inward(&self.closure, &near);
+        let is_widespread = doubtful.count().gt(doubtful.len() / FEW_IN_DOUBT);
+        when(is_widespread, &mut doubtful, |doubtful| self.clear_doubts(sense, &far, doubtful));
+        let suspects = only(self.arcs.device(), self.arcs.len(), near) & &doubtful;
         let next_suspect = |(.., suspects): &mut (_, _, Slice)| suspects.step();
         while_some(
             &mut (self, doubtful, suspects),
@@ -63,10 +72,23 @@ impl Reach {
                 doubtful.set_bit(u, false);
                 when(!reached.bit(&far), &mut (reach, suspects), |(reach, suspects)| {
                     sense.set_outward(&mut reach.closure, u, &reached);
-                    **suspects |= sense.inward(&reach.arcs, u) & &*doubtful;
+                    **suspects |= reach.arcs_to(sense).column(u) & &*doubtful;
                 });
             },
         );
+    }
+
+    /// Clears the vertices that are seen to reach `far` still, a whole level of them at a time.
+    fn clear_doubts(&self, sense: Sense, far: impl Index, doubtful: &mut Slice) {
+        doubtful.set_bit(&far, false);
+        let level = sense.inward(&self.closure, far).and_not(doubtful);
+        for_range(0..LEVELS, &mut (doubtful, level), |state, _| {
+            let (doubtful, level) = state;
+            let apart = self.arcs_to(sense).matches(0, Word::from(level.clone()), &**doubtful);
+            *level = doubtful.and_not(&apart);
+            **doubtful = apart;
+            break_if(state.1.none(), state)
+        });
     }
 
     /// All that `start` reaches, or some of it with `goal`. For a vertex that is not `doubtful` the
@@ -90,7 +112,7 @@ impl Reach {
                 *reached |= all;
             };
             if_else(trusted.is_some(), search, look_up, |(reached, open)| {
-                let next = sense.outward(&self.arcs, u);
+                let next = self.arcs_from(sense).column(u);
                 open.set_bit(u, false);
                 *open |= next.and_not(reached);
                 *reached |= next;
@@ -100,11 +122,29 @@ impl Reach {
         search.0
     }
 
-    fn set_arc(&mut self, tail: impl Index, head: impl Index, present: bool) {
-        let mut heads = self.arcs.column(&tail);
-        heads.set_bit(head, present);
-        self.arcs.set_column(&tail, &heads);
+    /// The table whose column `u` marks the vertices that `u` leads to.
+    fn arcs_from(&self, sense: Sense) -> &Table {
+        match sense {
+            Sense::Along => &self.arcs,
+            Sense::Against => &self.reversed,
+        }
     }
+
+    /// The table whose column `v` marks the vertices that lead to `v`.
+    fn arcs_to(&self, sense: Sense) -> &Table {
+        self.arcs_from(sense.opposite())
+    }
+
+    fn set_arc(&mut self, tail: impl Index, head: impl Index, present: bool) {
+        set_entry(&mut self.arcs, &head, &tail, present);
+        set_entry(&mut self.reversed, &tail, &head, present);
+    }
+}
+
+fn set_entry(table: &mut Table, row: impl Index, column: impl Index, bit: bool) {
+    let mut bits = table.column(&column);
+    bits.set_bit(row, bit);
+    table.set_column(&column, &bits);
 }
 
 /// Which way a repair reads the arcs. Against them, rows and columns change places.
@@ -115,6 +155,13 @@ enum Sense {
 }
 
 impl Sense {
+    fn opposite(self) -> Self {
+        match self {
+            Self::Along => Self::Against,
+            Self::Against => Self::Along,
+        }
+    }
+
     /// The vertices to which a table leads from `vertex`.
     fn outward(self, table: &Table, vertex: impl Index) -> Slice {
         match self {
@@ -125,10 +172,7 @@ impl Sense {
 
     /// The vertices from which a table leads to `vertex`.
     fn inward(self, table: &Table, vertex: impl Index) -> Slice {
-        match self {
-            Self::Along => Self::Against.outward(table, vertex),
-            Self::Against => Self::Along.outward(table, vertex),
-        }
+        self.opposite().outward(table, vertex)
     }
 
     fn set_outward(self, table: &mut Table, vertex: &Scalar<usize>, vertices: &Slice) {

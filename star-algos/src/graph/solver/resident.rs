@@ -2,6 +2,7 @@
 
 use std::sync::OnceLock;
 
+use star_core::control::at_once;
 use star_core::{Device, Table};
 
 use crate::graph::edge_list::Way;
@@ -96,10 +97,11 @@ impl<'g> Resident<'g> {
     }
 }
 
-/// The value in `slot`, which `make` gives the first time that it succeeds.
+/// The value in `slot`, which `make` gives the first time that it succeeds. It outlives any capture
+/// that asks for it.
 pub(super) fn kept<T, E>(slot: &OnceLock<T>, make: impl FnOnce() -> Result<T, E>) -> Result<&T, E> {
     match slot.get() {
         Some(value) => Ok(value),
-        None => make().map(|value| slot.get_or_init(|| value)),
+        None => at_once(make).map(|value| slot.get_or_init(|| value)),
     }
 }

@@ -39,7 +39,12 @@ impl Change {
     fn of_closure(case: Case) -> Self {
         let (sample, district) = Sample::with_district(case.size, case.size.div_ceil(SHARE));
         let outside = (0..case.size).filter(|vertex| !district.contains(vertex));
-        let hub = outside.max_by_key(|&v| sample.leaving(v).count()).expect("a vertex is outside");
+        // If no other arc led to its head, every vertex would gain or lose that one.
+        let mut arriving = vec![0; case.size];
+        sample.arcs.iter().for_each(|&(_, head, _)| arriving[head as usize] += 1);
+        let hub = outside
+            .max_by_key(|&v| arriving[v].min(sample.leaving(v).count()))
+            .expect("a vertex is outside");
         Self::new(sample, (district[0] as u32, hub as u32, 1), case.job == Job::ClosureInsert)
     }
 
@@ -146,10 +151,11 @@ mod tests {
 
     #[test]
     fn the_arc_joins_one_vertex_in_a_hundred_to_the_giant_component() {
-        let case = Case { job: Job::ClosureInsert, data: Data::Sparse, bits: 1, size: 1000 };
+        let case = Case { job: Job::ClosureInsert, data: Data::Sparse, bits: 1, size: 5000 };
         let Change { before, after, arc: (gate, ..), .. } = Change::of_closure(case);
         let [before, after] = [before, after].map(|graph| oracle::closure(&graph));
-        assert!((10..=13).contains(&differences(&before, &after)));
-        assert!(differences(&before[gate as usize], &after[gate as usize]) > 900);
+        let affected = differences(&before, &after);
+        assert!((50..=60).contains(&affected), "{affected}");
+        assert!(differences(&before[gate as usize], &after[gate as usize]) > 4500);
     }
 }

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 
 use crate::isa::{Gate, Op, Procedure};
 use crate::program::plan::{
-    ALL_ROWS, Action, Block, Effect, Kind, Plan, Step, Term, Var, Variable, Window,
+    ALL_ROWS, Action, Block, Effect, Home, Kind, Plan, Step, Term, Var, Variable, Window,
 };
 
 /// What is known of a variable from the step that made it.
@@ -73,8 +73,9 @@ impl Simplifier {
         let shapes = outputs.iter().map(|var| variables[var.0]).collect();
         let work = (step.action, step.inputs.clone(), shapes);
         let earlier = self.done.iter().rev().find_map(|done| done.get(&work));
-        if let Some(earlier) = earlier.filter(|x| !x.iter().any(|x| self.succeeded.contains_key(x)))
-        {
+        let is_overwritten =
+            |var: &Var| variables[var.0].home != Home::Register && self.succeeded.contains_key(var);
+        if let Some(earlier) = earlier.filter(|earlier| !earlier.iter().any(is_overwritten)) {
             self.same_as.extend(outputs.into_iter().zip(earlier.iter().copied()));
             return false;
         }

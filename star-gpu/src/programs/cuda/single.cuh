@@ -69,23 +69,33 @@ template <class P> DEVICE void wide_sweep(const Arguments& args) {
   }
 }
 
+// A thread's part of a table whose planes are independent. Threads beyond one for each vector of a
+// plane form further bands, which take planes by turns.
+struct Share {
+  u64 vectors, first_vector;
+  u32 bands, band;
+
+  DEVICE Share(const Planes& table) : vectors(table.count<Bits>()) {
+    const bool is_banded = 0 < vectors && vectors < thread_count();
+    bands = is_banded ? (u32)thread_count() / (u32)vectors : 1;
+    band = is_banded ? (u32)thread_index() / (u32)vectors : 0;
+    first_vector = band < bands ? thread_index() - band * vectors : vectors;
+  }
+};
+
 // A gate on a table too wide for a pass. A thread owns 128 rows of a few planes at a time. In place,
 // it loads only what the gate can change, and stores only what it did.
 template <class P> DEVICE void wide_gate(const Arguments& args) {
   const Planes& target = args.out[0];
-  const u64 vectors = target.count<Bits>();
-  const u32 width = args.steps.width, threads = thread_count();
-  const bool in_place = args.steps.in_place, banded = vectors < threads;
-  if (vectors == 0) return;
-  const u32 bands = banded ? threads / (u32)vectors : 1, band = banded ? (u32)thread_index() / (u32)vectors : 0;
-  if (band >= bands) return;
-
+  const Share share(target);
+  const u32 width = args.steps.width;
+  const bool in_place = args.steps.in_place;
 #pragma unroll 1
-  for (u64 i = thread_index() - band * vectors; i < vectors; i += threads) {
+  for (u64 i = share.first_vector; i < share.vectors; i += thread_count()) {
     const Bits real = real_rows(target.rows, i), selected = selected_rows(args.in[3], P::MASKED, i) & real;
     const auto gate = [&](Bits a, Bits b) { return P::step((Bits*)nullptr, a, b, Bits{}, selected, Bits{}); };
 #pragma unroll 1
-    for (u32 first = band * WIDE_BATCH; first < width; first += bands * WIDE_BATCH) {
+    for (u32 first = share.band * WIDE_BATCH; first < width; first += share.bands * WIDE_BATCH) {
       u32 wanted = rows_below<u32>(width, first);
       if (P::B_IS_TABLE && in_place && !any_row(selected)) break;
       const WideBatch<P::B_IS_TABLE> b(args.in[1], first, i, wanted);
@@ -99,5 +109,35 @@ template <class P> DEVICE void wide_gate(const Arguments& args) {
         if (wanted >> k & 1 && (!in_place || any_row(result ^ a.planes[k]))) store(target.plane<Bits>(first + k) + i, result);
       }
     }
+  }
+}
+
+// A match of words with a table too wide for a pass: the product of a bit matrix and a vector. Its
+// planes do not depend on each other, so threads share them out, and skip those of no concern. The
+// result starts as the selection, and a barrier must come between that and the rest.
+DEVICE void start_match(const Arguments& args) {
+  const Planes& result = args.out[0];
+  for (u64 i = thread_index(); i < result.count<Bits>(); i += thread_count())
+    store(result.plane<Bits>(0) + i, selected_rows(args.in[3], args.in[3].kind == TABLE, i) & real_rows(result.rows, i));
+}
+
+template <class P> DEVICE void wide_match(const Arguments& args) {
+  const Share share(args.out[0]);
+#pragma unroll 1
+  for (u64 i = share.first_vector; i < share.vectors; i += thread_count()) {
+    Bits agree[P::STATE];
+    P::start(agree, ~Bits{});
+    for (u32 first = share.band * 32; first < args.steps.width; first += share.bands * 32) {
+      const u32 pattern = key_bits(args.in[1], first);
+      for (u32 cared = key_bits(args.in[2], first) & rows_below<u32>(args.steps.width, first); cared; cared &= cared - 1) {
+        const u32 k = lowest_row(cared);
+        P::step(agree, table_bits(args.in[0], first + k, i), splat_bit(pattern, k), ~Bits{}, ~Bits{}, Bits{});
+      }
+    }
+    u32* const words = args.out[0].plane<u32>(0) + 4 * i;
+    const u32 bits[] = {agree[0].x, agree[0].y, agree[0].z, agree[0].w};
+#pragma unroll
+    for (u32 j = 0; j < 4; j++)
+      if (~bits[j]) atomicAnd(words + j, bits[j]);
   }
 }
