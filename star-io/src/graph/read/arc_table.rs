@@ -9,9 +9,9 @@ use super::columns::Columns;
 use super::lines::{self, Lines};
 use super::roster::{Ordered, Roster};
 use super::separator::Top;
-use super::weights::{WeightReader, is_numeric};
-use super::{Contents, header};
-use crate::error::{Error, ErrorKind, Result, quoted};
+use super::weights::WeightReader;
+use super::{Contents, counts, direction, header, lookalikes};
+use crate::error::{ErrorKind, Result, quoted};
 use crate::graph::{GraphOptions, WeightSource};
 use crate::options::ReadOptions;
 use crate::table::{Cell, Comments, CsvTable};
@@ -47,9 +47,11 @@ pub(super) fn read(
         table.text.notes.extend(declared.notes.iter().cloned());
         table.text.budget.claim(declared.content.len(), PURPOSE)?;
     }
-    let survey = table.survey(&[])?;
-    if options.format.is_none() {
-        refuse_matrix(&table, survey.rows)?;
+    let survey = table.survey(&[]).map_err(|error| counts::blame(&table, &options.text, error))?;
+    let mut notes = survey.notes;
+    if options.format.is_none() && declared.is_none() {
+        notes.extend(lookalikes::check_matrix(&table, survey.rows)?);
+        lookalikes::check_first_cells(&table)?;
     }
     let columns = Columns::choose(&table, options)?;
     let mut roster = match &declared {
@@ -58,7 +60,11 @@ pub(super) fn read(
     };
     let arcs = read_rows(&table, survey.rows, &columns, &mut roster, declared.as_ref(), options)?;
 
-    let notes = [survey.notes, columns.notes(&table, options)].concat();
+    if options.text.header.is_none() && !table.has_header() && declared.is_none() {
+        notes.extend(counts::check_first_row(&table, columns.ends, &arcs.ends, roster.len())?);
+    }
+    notes.extend(columns.notes(&table, options));
+    notes.extend(direction::note(&table, columns.has_arrows, options));
     let weights = columns.weight.map(|column| (&table, column));
     build(&table.text, roster, arcs, weights, notes, options)
 }
@@ -97,33 +103,6 @@ fn open_table(mut text: Text, is_csv: bool, options: &GraphOptions) -> Result<Cs
         table.name_columns(names);
     }
     Ok(table)
-}
-
-/// Refuses an adjacency matrix, whose first columns would pass for arcs.
-fn refuse_matrix(table: &CsvTable, rows: usize) -> Result<()> {
-    /// Up to this many columns, a square table is as likely a few arcs.
-    const FEW_COLUMNS: usize = 3;
-    let names = table.columns();
-    let mut cursor = table.all_rows();
-    let mut all_rows = |test: &dyn Fn(usize, &[Cell<'_>]) -> bool| {
-        (0..rows).all(|row| cursor.next_checked().is_some_and(|(_, cells)| test(row, cells)))
-    };
-    let is_matrix = if table.has_header() && rows + 1 == names.len() {
-        rows > 1 && all_rows(&|row, cells| cells[0].bare() == names[row + 1])
-    } else {
-        rows == names.len()
-            && rows > FEW_COLUMNS
-            && !header::is_known_header(names)
-            && all_rows(&|_, cells| cells.iter().all(|cell| is_numeric(cell.bare())))
-    };
-    if !is_matrix {
-        return Ok(());
-    }
-    let cause = format!(
-        "this looks like a matrix of {rows} by {rows}; save it as .npy or Matrix Market, \
-         or pass --format csv if each row is an arc"
-    );
-    Err(Error::new(ErrorKind::Content, cause))
 }
 
 fn read_vertex_file(path: &Path, edges: &Text, options: &GraphOptions) -> Result<Text> {
@@ -184,7 +163,8 @@ fn read_rows<'t>(
                 _ => Ok(number),
             }
         };
-        arcs.ends.push([vertex(columns.ends[0])?, vertex(columns.ends[1])?]);
+        let [from, to] = [vertex(columns.ends[0])?, vertex(columns.ends[1])?];
+        arcs.ends.push(if columns.points_back(cells) { [to, from] } else { [from, to] });
         if let Some(cell) = columns.weight.map(|column| cells[column]) {
             // An empty cell, in the same place, is refused as missing.
             arcs.weights.push(if is_null(cell) { &cell.bare()[..0] } else { cell.bare() });

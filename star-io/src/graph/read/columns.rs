@@ -1,15 +1,18 @@
 //! Which columns of a table hold the ends of the arcs, and which the weights.
 
+use super::direction::{Arrow, has_arrow_column};
 use super::header::{is_weight_name, named_ends};
 use super::weights::is_numeric;
 use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::graph::GraphOptions;
-use crate::table::CsvTable;
+use crate::table::{Cell, CsvTable};
 
 /// The columns that make a graph.
 pub(super) struct Columns {
     pub ends: [usize; 2],
     pub weight: Option<usize>,
+    /// Whether the rows are like `a -> b`.
+    pub has_arrows: bool,
 }
 
 impl Columns {
@@ -24,7 +27,10 @@ impl Columns {
         // pandas and R put row numbers first, under no name.
         let is_indexed = table.has_header() && names.len() > 2 && table.is_unnamed(0);
         let mut others = (usize::from(is_indexed)..names.len()).filter(|&c| Some(c) != named);
-        let ends = named_ends(names).or_else(|| Some([others.next()?, others.next()?]));
+        let by_name = named_ends(names);
+        let has_arrows = by_name.is_none_or(|ends| ends == [0, 2]) && has_arrow_column(table);
+        let ends = by_name.or(has_arrows.then_some([0, 2]));
+        let ends = ends.or_else(|| Some([others.next()?, others.next()?]));
         let Some(ends) = ends.filter(|ends| named.is_none_or(|named| !ends.contains(&named)))
         else {
             let cause = match named {
@@ -37,7 +43,12 @@ impl Columns {
         let next = ends[0].max(ends[1]) + 1;
         let third = || (next < names.len() && has_number(table, next)).then_some(next);
         let weight = if options.reads_weights() { named.or_else(third) } else { None };
-        Ok(Self { ends, weight })
+        Ok(Self { ends, weight, has_arrows })
+    }
+
+    /// Whether the row is like `a <- b`.
+    pub fn points_back(&self, cells: &[Cell<'_>]) -> bool {
+        self.has_arrows && Arrow::parse(cells[1].bare()) == Some(Arrow::Backward)
     }
 
     /// What the user may not expect of this choice.
@@ -45,13 +56,14 @@ impl Columns {
         const MOST_LISTED: usize = 8;
         let name = |column: usize| quoted(&table.columns()[column]);
         let mut notes = Vec::new();
-        if self.ends != [0, 1] {
+        if self.ends != [0, 1] && !self.has_arrows {
             let [from, to] = self.ends.map(name);
             notes.push(format!("the arcs lead from column {from} to column {to}"));
         }
         let is_unused =
             |column: &usize| !self.ends.contains(column) && self.weight != Some(*column);
-        let mut unused = (self.ends[0].min(self.ends[1])..table.columns().len()).filter(is_unused);
+        let first = if self.has_arrows { self.ends[1] } else { self.ends[0].min(self.ends[1]) };
+        let mut unused = (first..table.columns().len()).filter(is_unused);
         let listed: Vec<_> = unused.by_ref().take(MOST_LISTED).map(name).collect();
         let is_settled = options.weight.is_some()
             || options.unweighted

@@ -5,10 +5,13 @@
 mod arc_table;
 mod builder;
 mod columns;
+mod counts;
 mod dense;
 mod dimacs;
+mod direction;
 mod header;
 mod lines;
+mod lookalikes;
 mod matrix_market;
 mod roster;
 mod separator;

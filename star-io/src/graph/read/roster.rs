@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use star_algos::graph::{self, Graph, Weight};
 
 use super::builder::PURPOSE;
+use super::direction::Arrow;
 use super::weights::may_have_thousands;
 use crate::budget::Budget;
 use crate::cell;
@@ -138,6 +139,9 @@ fn odd_name_note(names: &[Cow<'_, str>]) -> Option<String> {
     const FEW: usize = 2;
     if let Some(null) = names.iter().find(|name| ["NA", "NULL", "NaN", "nan"].contains(&&***name)) {
         return Some(format!("{} was read as the name of a vertex (--null)", quoted(null)));
+    }
+    if let Some(arrow) = names.iter().find(|name| Arrow::parse(name).is_some()) {
+        return Some(format!("{} was read as the name of a vertex", quoted(arrow)));
     }
     let words: Vec<_> = names.iter().filter(|name| !cell::is_number(name)).take(FEW + 1).collect();
     let first = words.first().filter(|_| words.len() <= FEW && names.len() > 2 * words.len())?;

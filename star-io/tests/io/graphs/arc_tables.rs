@@ -156,7 +156,6 @@ fn a_wrong_row_is_refused_with_its_line() {
         ("a,b,1\n,c,2\n", "line 2", "names no vertex"),
         ("1 2 5\n2 3 6\n3 4\n", "line 3", "has 2 cells"),
         ("a b\nb c 6\nc d 7\n", "line 2", "has 3 cells"),
-        ("3 2\n1 2 6\n2 3 7\n", "line 2", "--skip"),
         ("a b {'weight': 3}\n", "line 1", "write_weighted_edgelist"),
         ("from,to,cost\na,b,1\nb,c,2\nTotal,,3\n", "line 4", "--skip-footer"),
         ("from,to\na,b\nfrom,to\nb,c\n", "line 3", "the header appears again"),
@@ -167,16 +166,6 @@ fn a_wrong_row_is_refused_with_its_line() {
     for (text, line, cause) in cases {
         assert_refused(read(text), &[line, cause]);
     }
-}
-
-#[test]
-fn an_adjacency_matrix_is_not_taken_for_arcs() {
-    let bare = "0,1,0,1\n1,0,1,0\n0,1,0,1\n1,0,1,0\n";
-    for matrix in [bare, ",a,b\na,0,1\nb,1,0\n", ",0,1\n0,0,1\n1,1,0\n"] {
-        assert_refused(read(matrix), &["looks like a matrix", "--format csv"]);
-    }
-    let options = with(|options| options.format = Some(GraphFormat::Csv));
-    assert_eq!(edges(read_with(bare, &options)), "0>1:0 1>0:1 0>1:0 1>0:1");
 }
 
 #[test]

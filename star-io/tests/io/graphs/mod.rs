@@ -2,6 +2,7 @@
 
 mod arc_tables;
 mod everyday_files;
+mod lookalikes;
 mod matrices;
 mod npy;
 mod random;
