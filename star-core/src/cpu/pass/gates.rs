@@ -1,67 +1,73 @@
 //! A run of gates on slices, such as a user's own bit-serial procedure.
 //!
 //! A gate on a block is too little work to repay the start of a sweep. So its operands are looked
-//! up once for many blocks, and it becomes one of the 16 functions of two bits.
+//! up once for many blocks, and it becomes one of the 16 functions of two bits. The keys of a
+//! run make many gates constant, or a copy of one input, and those are not run at all.
 
 use std::ops::Range;
 
 use super::super::simd::{Kernel, Line, prefetch};
 use super::super::source::last_rows;
 use super::Block;
-use super::layout::{Place, Placed};
-use crate::isa::{Bits, LINE_BYTES, LINE_ROWS, Op, Operand, Plane, Procedure, Sweep, SweepVisitor};
-use crate::plan::Window;
+use super::layout::Place;
+use crate::isa::{
+    Bits, LINE_BYTES, LINE_ROWS, Operand, Plane, Planes, Procedure, Sweep, SweepVisitor,
+};
 
 /// The lines in a block of gates: 2 KiB of each plane, so that a dozen fit the first-level cache.
 pub(super) const CIRCUIT_LINES: usize = 32;
 
 #[derive(Debug)]
 pub(super) struct PlacedGate {
-    procedure: Procedure,
+    pub procedure: Procedure,
     /// `a`, `b` and the selection, of which at most two are tables.
-    inputs: [Place; 3],
-    output: Place,
-    /// Whether it is the first to read one of its planes from memory.
-    fetches: bool,
+    pub inputs: [Input; 3],
+    pub output: Place,
+    /// Whether only gates use the result, which then need not be written anywhere.
+    pub is_internal: bool,
 }
 
-impl PlacedGate {
-    /// The step as a gate, if it is one. `cached` lists the planes that earlier gates have used.
-    pub fn of(step: &Placed, cached: &mut Vec<Window>) -> Option<Self> {
-        let Op::Sweep { procedure: procedure @ Procedure::Logic(_), width: 1, .. } = step.op else {
-            return None;
-        };
-        let inputs = [step.inputs[0], step.inputs[1], step.inputs[3]];
-        if !inputs.iter().any(|input| matches!(input, Place::Number(_))) {
-            return None;
-        }
-        let known = cached.len();
-        for place in inputs {
-            match place {
-                Place::Buffer { window, .. } if !cached.contains(&window) => cached.push(window),
-                _ => {}
-            }
-        }
-        Some(Self { procedure, inputs, output: step.outputs[0], fetches: cached.len() > known })
-    }
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Input {
+    /// The result of an earlier gate that is internal.
+    Gate(usize),
+    /// `is_steady` if the pass never writes it.
+    Placed { place: Place, is_steady: bool },
 }
 
 /// A plane, which moves on from block to block unless it is in the scratch.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 struct Pin {
     address: usize,
     /// All ones if it moves.
     moves: usize,
+    is_steady: bool,
 }
 
 impl Pin {
-    fn new(place: Place, address: usize) -> Self {
-        Self { address, moves: if matches!(place, Place::Buffer { .. }) { !0 } else { 0 } }
-    }
-
     #[inline(always)]
     fn at(self, offset: usize) -> usize {
         self.address + (offset & self.moves)
+    }
+}
+
+/// A constant, or a plane, inverted if `flipped`.
+#[derive(Clone, Copy)]
+struct Signal {
+    plane: Option<Pin>,
+    flipped: bool,
+}
+
+impl Signal {
+    #[inline]
+    fn at(place: Place, is_steady: bool, block: &Block<'_>) -> Self {
+        let moves = if matches!(place, Place::Buffer { .. }) { !0 } else { 0 };
+        match block.operand(place) {
+            Operand::Table { planes: Planes { address, .. }, .. } => {
+                Self { plane: Some(Pin { address, moves, is_steady }), flipped: false }
+            }
+            number => Self { plane: None, flipped: number.count() & 1 == 1 },
+        }
     }
 }
 
@@ -71,28 +77,49 @@ pub(super) struct Wire {
     truth: u8,
     inputs: [Pin; 2],
     output: Pin,
-    fetches: bool,
+    /// Where later gates find the result.
+    result: Signal,
+    is_needed: bool,
 }
 
+/// The truth tables of `x` and of `y`.
+const VARIABLES: [u8; 2] = [0b1010, 0b1100];
+
 impl Wire {
-    /// `block` must be the first.
+    /// `block` must be the first, and `earlier` the wires of all gates before this one.
     #[inline]
-    pub fn new(gate: &PlacedGate, block: &Block<'_>) -> Self {
-        let output = Pin::new(gate.output, block.operand(gate.output).planes().address);
+    pub fn new(gate: &PlacedGate, block: &Block<'_>, earlier: &[Self]) -> Self {
+        let written = Signal::at(gate.output, false, block);
+        let output = written.plane.expect("an output is a table");
         // An input that the function ignores is never read.
-        let (mut inputs, mut tables, mut truths) = ([output; 2], 0, [0; 3]);
-        for (truth, place) in truths.iter_mut().zip(gate.inputs) {
-            *truth = match block.operand(place) {
-                Operand::Table { planes, .. } => {
-                    inputs[tables] = Pin::new(place, planes.address);
-                    tables += 1;
-                    [0b1010, 0b1100][tables - 1]
-                }
-                number => u8::splat(number.count() & 1 == 1),
+        let (mut inputs, mut planes, mut truths) = ([output; 2], 0, [0; 3]);
+        for (truth, input) in truths.iter_mut().zip(gate.inputs) {
+            let signal = match input {
+                Input::Gate(number) => earlier[number].result,
+                Input::Placed { place, is_steady } => Signal::at(place, is_steady, block),
             };
+            *truth = u8::splat(signal.flipped);
+            if let Some(plane) = signal.plane {
+                inputs[planes] = plane;
+                *truth ^= VARIABLES[planes];
+                planes += 1;
+            }
         }
         let truth = gate.procedure.define(TruthOf(truths)) & 0b1111;
-        Self { truth, inputs, output, fetches: gate.fetches }
+
+        let flipped = truth & 1 == 1;
+        let same = match truth ^ u8::splat(flipped) & 0b1111 {
+            0 => Some(None),
+            plain => VARIABLES.iter().position(|&x| x == plain).map(|i| Some(inputs[i])),
+        };
+        let (result, is_needed) = match same {
+            Some(Some(plane)) if plane == output && !flipped => (written, false),
+            Some(plane) if gate.is_internal && plane.is_none_or(|plane| plane.is_steady) => {
+                (Signal { plane, flipped }, false)
+            }
+            _ => (written, true),
+        };
+        Self { truth, inputs, output, result, is_needed }
     }
 }
 
@@ -137,7 +164,7 @@ impl<'a> Circuit<'a> {
             (wire.output.at(self.offset), self.rows.div_ceil(LINE_ROWS) * LINE_BYTES);
         // The hardware cannot follow so many planes, so each asks for its own next block.
         let [next_x, next_y] = wire.inputs.map(|pin| pin.at(self.offset + bytes));
-        let fetches = wire.fetches && !self.is_last;
+        let fetches = wire.inputs.iter().any(|pin| pin.is_steady) && !self.is_last;
         for line in (0..bytes).step_by(LINE_BYTES) {
             if fetches {
                 prefetch(next_x + line);
@@ -178,7 +205,7 @@ impl Kernel for Circuit<'_> {
                 }
             };
         }
-        for wire in self.wires {
+        for wire in self.wires.iter().filter(|wire| wire.is_needed) {
             // SAFETY: passed on from the caller.
             unsafe {
                 by_truth!(wire: 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);

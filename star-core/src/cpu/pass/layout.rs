@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::super::block::BLOCK_LINES;
 use super::super::short::SHORT_LINES;
 use super::super::simd::STREAMED_BYTES;
-use super::gates::{CIRCUIT_LINES, PlacedGate};
-use crate::isa::{LINE_BYTES, LINE_ROWS, Op, Planes};
+use super::gates::{CIRCUIT_LINES, Input, PlacedGate};
+use crate::isa::{LINE_BYTES, LINE_ROWS, Op, Planes, Procedure};
 use crate::plan::{Action, Effect, Pass, Plan, Step, Term, Var, Vars, Window};
 
 #[derive(Clone, Copy, Debug)]
@@ -65,22 +65,17 @@ impl Layout {
         }
         let mut scratch =
             Scratch { plan, block_lines, lines: 0, used: HashMap::new(), free: Vec::new() };
-        let (mut operations, mut gates, mut cached) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut operations, mut gates) = (Vec::new(), Gates::of(plan, pass));
         let mut earlier = Vars::new();
         for (i, step) in pass.steps.iter().enumerate() {
             step.writes().filter(|var| pass.local.contains(var)).for_each(|var| scratch.take(var));
             let is_final = step.writes().all(|var| last_use[&var] == i && !earlier.contains(&var));
             let placed =
                 scratch.place(step, is_final && pass.stored.contains(&step.outputs[0].var));
-            match PlacedGate::of(&placed, &mut cached) {
-                Some(gate) => {
-                    gates.push(gate);
-                    match operations.last_mut() {
-                        Some(Operation::Gates(run)) => run.end += 1,
-                        _ => operations.push(Operation::Gates(gates.len() - 1..gates.len())),
-                    }
-                }
-                None => operations.push(Operation::Step(placed)),
+            match (gates.add(step, &placed), operations.last_mut()) {
+                (Some(_), Some(Operation::Gates(run))) => run.end += 1,
+                (Some(gate), _) => operations.push(Operation::Gates(gate..gate + 1)),
+                (None, _) => operations.push(Operation::Step(placed)),
             }
             for window in step.windows() {
                 earlier.insert(window.var);
@@ -89,11 +84,62 @@ impl Layout {
                 }
             }
         }
+        let gates = gates.placed;
         let is_short = block_lines <= SHORT_LINES && pass.rows <= block_lines * LINE_ROWS;
         let windows = pass.steps.iter().flat_map(Step::windows);
         let mut indexed: Vec<Window> = windows.filter(|x| is_short && x.offset.is_some()).collect();
         indexed.dedup();
         Self { block_lines, scratch_lines: scratch.lines, planes_swept, operations, gates, indexed }
+    }
+}
+
+/// The procedure of a step that is a gate of at most two slices.
+fn gate_of(step: &Step) -> Option<Procedure> {
+    let Action::Run(Op::Sweep { procedure: gate @ Procedure::Logic(_), width: 1, .. }) =
+        step.action
+    else {
+        return None;
+    };
+    (step.inputs.iter().filter_map(|input| input.window()).count() <= 2).then_some(gate)
+}
+
+/// Connects the gates of a pass.
+struct Gates {
+    placed: Vec<PlacedGate>,
+    written: Vars,
+    /// The slices that only gates of this pass use.
+    internal: Vars,
+    last_writers: HashMap<Var, usize>,
+}
+
+impl Gates {
+    fn of(plan: &Plan, pass: &Pass) -> Self {
+        let mut internal: Vars =
+            pass.local.iter().copied().filter(|&var| plan[var].columns == 1).collect();
+        let others = pass.steps.iter().filter(|step| gate_of(step).is_none());
+        others.flat_map(Step::windows).for_each(|window| _ = internal.remove(&window.var));
+        let written = pass.steps.iter().flat_map(Step::writes).collect();
+        Self { placed: Vec::new(), written, internal, last_writers: HashMap::new() }
+    }
+
+    /// The number of the step among the gates, if it is one.
+    fn add(&mut self, step: &Step, placed: &Placed) -> Option<usize> {
+        let procedure = gate_of(step)?;
+        let inputs = [0, 1, 3].map(|i| {
+            let var = step.inputs[i].window().map(|window| window.var);
+            match var.and_then(|var| self.last_writers.get(&var)) {
+                Some(&gate) => Input::Gate(gate),
+                None => {
+                    let is_steady = var.is_some_and(|var| !self.written.contains(&var));
+                    Input::Placed { place: placed.inputs[i], is_steady }
+                }
+            }
+        });
+        let (number, output) = (self.placed.len(), step.outputs[0].var);
+        let is_internal = self.internal.contains(&output);
+        self.last_writers.extend(is_internal.then_some((output, number)));
+        self.placed.push(PlacedGate { procedure, inputs, output: placed.outputs[0], is_internal });
+        Some(number)
     }
 }
 

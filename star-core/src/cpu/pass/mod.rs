@@ -150,7 +150,9 @@ impl Fused {
         let scratch = workspace.scratch.as_mut_ptr() as usize;
         let mut block = Block { frame, scratch, first_row: 0, rows: 0 };
         workspace.wires.clear();
-        workspace.wires.extend(gates.iter().map(|gate| Wire::new(gate, &block)));
+        for gate in gates {
+            workspace.wires.push(Wire::new(gate, &block, &workspace.wires));
+        }
 
         for number in blocks {
             block.first_row = number * block_lines * LINE_ROWS;
