@@ -4,20 +4,19 @@
 //! or the arms of a choice meet. The compiler then merges variables, until each is one buffer or
 //! one register.
 
+mod step;
+
 use std::collections::BTreeSet;
 
-use crate::Error;
 pub use crate::error::Site;
-use crate::isa::{Calculation, Gate, Op, Planes, Procedure};
+use crate::isa::Planes;
+pub use step::{ALL_ROWS, Action, Effect, Step, Term, Window};
 
 /// The most columns of a step that can be part of a pass: a GPU thread holds them in registers.
 /// That is 64 and some more, for carries.
 pub const FUSED_COLUMNS: usize = 72;
 /// The most reductions in a pass.
 pub const FUSED_REDUCTIONS: usize = 16;
-
-/// The selection of every row, and the number whose every bit is one.
-pub const ALL_ROWS: Term = Term::Number(-1);
 
 /// A program.
 #[derive(Clone, Debug, Default)]
@@ -65,63 +64,6 @@ pub enum Home {
     Buffer,
     /// In a buffer at all times, because it is too wide to copy or its columns are indexed.
     Indexed,
-}
-
-/// Consecutive columns of a variable.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Window {
-    /// The variable.
-    pub var: Var,
-    /// The first column.
-    pub first: usize,
-    /// A register that is added to `first`.
-    pub offset: Option<Var>,
-    /// How many there are.
-    pub columns: usize,
-}
-
-/// An input: an [`Operand`](crate::isa::Operand) that has no address yet.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
-pub enum Term {
-    Table { window: Window, signed: bool },
-    Word { var: Var, first: usize, width: usize, signed: bool },
-    Number(i128),
-}
-
-/// What a step does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Action {
-    /// An instruction.
-    Run(Op),
-    /// A calculation, whose inputs and output are registers.
-    Calculate(Calculation),
-    /// Gives some columns a name of their own.
-    Columns,
-    /// Copies a whole variable. The compiler removes this wherever it can merge the two.
-    Copy,
-}
-
-/// How a step's first output relates to earlier values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Effect {
-    /// It is new.
-    Creates,
-    /// It is new, and takes the place of the first input.
-    Replaces,
-    /// Part of it keeps its value.
-    Updates,
-}
-
-/// One instruction of a program.
-#[derive(Clone, Debug)]
-#[allow(missing_docs)]
-pub struct Step {
-    pub action: Action,
-    pub inputs: Vec<Term>,
-    pub outputs: Vec<Window>,
-    pub effect: Effect,
-    pub(crate) site: Option<Site>,
 }
 
 /// Row-wise steps and reductions that are done together, for some rows at a time.
@@ -278,101 +220,6 @@ impl Variable {
     pub fn planes(self, address: usize) -> Planes {
         let Self { rows, columns, .. } = self;
         Planes { address, stride: Planes::stride_for(rows, columns), rows, columns }
-    }
-}
-
-impl Term {
-    /// The variables that it reads: the one that holds it, then its offset.
-    pub fn vars(self) -> impl Iterator<Item = Var> {
-        match self {
-            Self::Table { window, .. } => [Some(window.var), window.offset],
-            Self::Word { var, .. } => [Some(var), None],
-            Self::Number(_) => [None, None],
-        }
-        .into_iter()
-        .flatten()
-    }
-
-    pub(super) fn vars_mut(&mut self) -> impl Iterator<Item = &mut Var> {
-        match self {
-            Self::Table { window, .. } => [Some(&mut window.var), window.offset.as_mut()],
-            Self::Word { var, .. } => [Some(var), None],
-            Self::Number(_) => [None, None],
-        }
-        .into_iter()
-        .flatten()
-    }
-
-    /// Its columns, if it is a table.
-    pub fn window(self) -> Option<Window> {
-        match self {
-            Self::Table { window, .. } => Some(window),
-            _ => None,
-        }
-    }
-}
-
-impl Step {
-    /// What follows the source among the inputs of [`Op::copy`].
-    pub const COPY_OPERANDS: [Term; 3] = [Term::Number(0), Term::Number(0), ALL_ROWS];
-
-    pub(super) fn new(action: Action, inputs: Vec<Term>, outputs: Vec<Window>) -> Self {
-        Self { action, inputs, outputs, effect: Effect::Creates, site: None }
-    }
-
-    /// The variables whose values it needs.
-    pub fn reads(&self) -> impl Iterator<Item = Var> {
-        let updated = (self.effect == Effect::Updates).then(|| self.outputs[0].var);
-        let offsets = self.outputs.iter().filter_map(|output| output.offset);
-        self.inputs.iter().flat_map(|input| input.vars()).chain(updated).chain(offsets)
-    }
-
-    /// The variables that it changes.
-    pub fn writes(&self) -> impl Iterator<Item = Var> {
-        self.outputs.iter().map(|output| output.var)
-    }
-
-    /// The columns that it reads or writes.
-    pub fn windows(&self) -> impl Iterator<Item = Window> {
-        self.inputs.iter().filter_map(|input| input.window()).chain(self.outputs.iter().copied())
-    }
-
-    /// The most planes that it reads or writes in one table.
-    pub fn planes(&self) -> usize {
-        self.windows().map(|window| window.columns).max().unwrap_or(0)
-    }
-
-    /// Whether it can fail.
-    pub fn is_checked(&self) -> bool {
-        matches!(self.action, Action::Calculate(calculation) if calculation.is_checked())
-    }
-
-    /// Whether it combines all rows into one number.
-    pub fn is_reduction(&self) -> bool {
-        matches!(self.action, Action::Run(Op::Sum | Op::First | Op::Extreme { .. }))
-    }
-
-    /// The gate and its operands, if the step is just that, on all rows of one plane.
-    pub(super) fn as_gate(&self) -> Option<(Gate, Term, Term)> {
-        match (self.action, &self.inputs[..]) {
-            (
-                Action::Run(Op::Sweep { procedure: Procedure::Logic(gate), width: 1, .. }),
-                &[a, b, _, ALL_ROWS],
-            ) if self.effect != Effect::Updates => Some((gate, a, b)),
-            _ => None,
-        }
-    }
-
-    /// The error as that of the call which recorded this step.
-    #[cold]
-    pub(super) fn blame(&self, error: Error) -> Error {
-        self.site.map_or(error.clone(), |site| site.blame(error))
-    }
-
-    /// The variable that a new output takes the place of, and should share its buffer with.
-    pub(super) fn predecessor(&self) -> Option<Var> {
-        let follows = self.action == Action::Copy || self.effect == Effect::Replaces;
-        self.inputs.first().filter(|_| follows).and_then(|input| input.vars().next())
     }
 }
 
