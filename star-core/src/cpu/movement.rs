@@ -98,11 +98,37 @@ unsafe fn row_bits(source: &Operand, row: usize, first: usize, end: usize) -> u6
     }
 }
 
+/// A unit is one word of the output.
+struct ReadRow {
+    source: Operand,
+    row: usize,
+    word: Planes,
+}
+
+impl Kernel for ReadRow {
+    type Output = ();
+
+    unsafe fn run<L: Line>(&self, units: Range<usize>) {
+        for unit in units {
+            // SAFETY: the source is readable, and this unit alone writes that word.
+            unsafe {
+                let bits = row_bits(&self.source, self.row, unit * 64, self.word.rows);
+                (self.word.address as *mut u64).add(unit).write(bits);
+            }
+        }
+    }
+}
+
 pub(super) unsafe fn read_row(workers: &Workers, source: Operand, row: usize, word: Planes) {
+    // Columns that threads have shared out to write are in their caches, and slow to read from
+    // another's. So the work counts as much as writing them, and is shared out in the same way.
+    const MOST_COLUMN_BYTES: usize = 1024;
+    let column_bytes = match source {
+        Operand::Table { planes, .. } => planes.stride.min(MOST_COLUMN_BYTES),
+        _ => 1,
+    };
     // SAFETY: passed on from the caller.
-    let column = |_| move |first| unsafe { row_bits(&source, row, first, word.rows) };
-    // SAFETY: passed on from the caller.
-    unsafe { fill_words(workers, word, all_words(word), 64, column) }
+    unsafe { workers.run(&ReadRow { source, row, word }, all_words(word).len(), 64 * column_bytes) }
 }
 
 /// The number in a row, in `width` bits, which are at most 128.

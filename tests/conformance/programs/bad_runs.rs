@@ -32,7 +32,7 @@ fn a_wrong_state(device: &Device) {
     let (mut bits, mut longer) = (Slice::ones(device, 4), Slice::ones(device, 5));
     let program = Program::capture_update(device, &bits, &bits, |x, y| *x ^= y).unwrap();
     blames!("update", "of the state is 5 rows x 1 column", program.update(&mut longer, &bits));
-    blames!("update", "of the arguments is 5 bits", program.update(&mut bits, &longer));
+    blames!("update", "of the arguments is 5 rows x 1 column", program.update(&mut bits, &longer));
     expect::slice(&longer, &[true; 5]);
     expect::slice(&bits, &[true; 4]);
 
