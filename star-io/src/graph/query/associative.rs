@@ -29,13 +29,10 @@ fn jobs<V>(question: &Question<V>) -> &'static [Job] {
 
 /// Whether a CPU would take longer than the second or so in which a GPU starts and compiles.
 pub(super) fn repays_gpu<V>(question: &Question<V>, graph: &Graph) -> bool {
-    let least_vertices = match question {
-        Question::AllPairs(Semiring::Shortest) => 1 << 11,
-        Question::AllPairs(Semiring::Closure) => 1 << 13,
-        // The others read their table about once, which takes no longer than sending it.
-        _ => return false,
-    };
-    graph.vertex_count() >= least_vertices
+    /// At 11,000 vertices, 16 cores still finish before an H100 does.
+    const LEAST_VERTICES: usize = 1 << 14;
+    // The other jobs read their table about once, which takes no longer than sending it.
+    matches!(question, Question::AllPairs(_)) && graph.vertex_count() >= LEAST_VERTICES
 }
 
 pub(super) fn solve(
