@@ -106,7 +106,12 @@ impl Kernel {
             "extern \"C\" __global__ void __launch_bounds__(BLOCK_THREADS) {name}(const Arguments arguments) {{\n  \
              {function}(arguments);\n}}\n"
         );
-        let parts = [format!("// {self:?}"), library(self.files()), self.procedure(), entry];
+        let parts = [
+            format!("// {self:?}"),
+            library(self.files(), "BLOCK_THREADS"),
+            self.procedure(),
+            entry,
+        ];
         Source { text: parts.join("\n"), entry: name }
     }
 
@@ -123,8 +128,8 @@ impl Kernel {
     }
 }
 
-/// Some files, after all that they rely on.
-fn library(files: &[&str]) -> String {
+/// Some files, after all that they rely on. `block` is an expression for the threads in a block.
+fn library(files: &[&str], block: &str) -> String {
     let constants = constants([
         ("BLOCK_THREADS", BLOCK_THREADS),
         ("INDEX_WARPS", INDEX_WARPS),
@@ -132,12 +137,13 @@ fn library(files: &[&str]) -> String {
         ("WARY_BATCH", WARY_BATCH),
         ("WARY_PLANES", WARY_PLANES),
     ]);
-    [&[&constants, COMMON], files].concat().join("\n")
+    let block = format!("#define THREADS_IN_BLOCK {block}\n");
+    [&[&constants, &block, COMMON], files].concat().join("\n")
 }
 
 /// The functions that work in blocks of any size, and so can be called by a program's kernel.
 pub(crate) fn library_for_programs() -> String {
-    library(&[MOVEMENT])
+    library(&[MOVEMENT], "blockDim.x")
 }
 
 fn permutation(order: Permutation) -> String {

@@ -44,8 +44,8 @@ struct Arguments {
   Scratch* scratch;
 };
 
-DEVICE u64 thread_index() { return (u64)blockIdx.x * blockDim.x + threadIdx.x; }
-DEVICE u64 thread_count() { return (u64)gridDim.x * blockDim.x; }
+DEVICE u64 thread_index() { return (u64)blockIdx.x * THREADS_IN_BLOCK + threadIdx.x; }
+DEVICE u64 thread_count() { return (u64)gridDim.x * THREADS_IN_BLOCK; }
 DEVICE u32 lane() { return threadIdx.x % WARP; }
 
 // The bits of a word of T, whose bit 0 stands for `row`, that stand for rows below `end`.
