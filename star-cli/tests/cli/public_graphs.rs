@@ -5,6 +5,9 @@
 use std::collections::HashMap;
 use std::path::Path;
 
+use star_machine::graph::{Error, Solver, Summary};
+use star_machine::io::{GraphFile, GraphOptions};
+
 use super::*;
 
 /// The most vertices on which an unoptimised build finds all pairs in a few seconds.
@@ -36,6 +39,9 @@ fn check(file: &str, structure: [&str; 5], paths: Option<[&str; 3]>) {
             note(&format!("skipped all pairs of {name} on the CPU: STAR_TEST_SLOW is not 1"));
             continue;
         }
+        if vertices.parse::<usize>().unwrap() <= QUICK_VERTICES {
+            check_floyd(device, &graph, flags, paths);
+        }
         let Some([pairs, sum, max]) = paths else {
             star("paths").assert_fails(1, "negative cycle");
             continue;
@@ -45,6 +51,20 @@ fn check(file: &str, structure: [&str; 5], paths: Option<[&str; 3]>) {
         assert_rounds_to(&found[1], sum);
         assert_eq!(star("paths --semiring closure").numbers(["reachable_pairs"]), [pairs]);
     }
+}
+
+/// The command prefers another algorithm on a sparse graph, so Floyd's is called directly.
+fn check_floyd(device: &str, graph: &Path, flags: &str, paths: Option<[&str; 3]>) {
+    let mut options = GraphOptions::default();
+    options.zeros = flags.strip_prefix("--zeros ").map(|zeros| zeros.parse().unwrap());
+    let file = GraphFile::open(graph, &options).unwrap();
+    let found = Solver::new(&star_machine::open(device).unwrap(), file.graph()).floyd();
+    let Some(expected) = paths else {
+        return assert!(matches!(found, Err(Error::NegativeCycle(_))), "{device}");
+    };
+    let Summary { reachable_pairs, sum, max, .. } = found.unwrap().summary().unwrap();
+    let found = [reachable_pairs.to_string(), sum.to_string(), max.unwrap().to_string()];
+    assert_eq!(found, expected, "{device}");
 }
 
 /// A reference with a fraction was rounded to its last digit.
