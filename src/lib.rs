@@ -43,7 +43,7 @@ mod devices;
 
 pub use devices::{Inventory, devices, open, open_with};
 #[doc(inline)]
-pub use star_algos::graph;
+pub use star_algos::{graph, paths};
 pub use star_core::{
     Arguments, Array, Comparison, CudaSpan, Data, Device, DeviceInfo, DeviceKind, Element, Error,
     ErrorKind, Field, HostBuffer, Index, Integer, Number, Operand, Options, Program, Result, Row,

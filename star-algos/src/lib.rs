@@ -3,3 +3,4 @@
 //! Depend on the `star-machine` crate instead: only its re-exports are stable.
 
 pub mod graph;
+pub mod paths;

@@ -31,9 +31,9 @@ pub use args::{Operand, Rows, ScalarOperand};
 pub use array::Array;
 pub use cpu::{Simd, host_memory_available};
 pub use data::{Arguments, Data, Visitor};
-#[doc(hidden)]
-pub use device::backend;
 pub use device::{Device, DeviceInfo, DeviceKind, HostBuffer, Options, Stats};
+#[doc(hidden)]
+pub use device::{Watch, backend};
 pub use element::{Element, Integer, Number, Row};
 pub use error::{Error, ErrorKind, Result};
 pub use field::{Field, Table};

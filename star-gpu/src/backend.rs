@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
-use star_core::backend::{Backend, Block, Counters};
+use star_core::backend::{Backend, Block, Counters, Gpu, GpuKernel, Processor};
 use star_core::frame::Routine;
 use star_core::isa::Instruction;
 use star_core::plan::{Plan, Statement};
@@ -18,8 +18,11 @@ use crate::runtime::{Card, Compiler, Context, Event, Function, KernelCache, Sour
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Key {
     Instruction(Kernel),
-    /// The source itself.
-    Program(Arc<str>),
+    /// That of a program or an engine.
+    Text {
+        source: Arc<str>,
+        entry: Arc<str>,
+    },
 }
 
 #[derive(Debug)]
@@ -62,7 +65,9 @@ impl Cuda {
     fn function(&self, key: Key) -> Result<Arc<Function>> {
         self.kernels.get(key, kernels::BLOCK_THREADS, |key| match key {
             Key::Instruction(kernel) => kernel.source(),
-            Key::Program(text) => Source { text: text.to_string(), entry: programs::ENTRY.into() },
+            Key::Text { source, entry } => {
+                Source { text: source.to_string(), entry: entry.to_string() }
+            }
         })
     }
 
@@ -73,7 +78,7 @@ impl Cuda {
         let blocks = launch.blocks(function.resident_blocks * self.multiprocessors);
         self.counters.launches.fetch_add(1, Ordering::Relaxed);
         // SAFETY: every kernel takes `Arguments`, and the caller vouches for those.
-        unsafe { function.launch(blocks, kernels::BLOCK_THREADS, arguments) }
+        unsafe { function.launch([blocks, 1], kernels::BLOCK_THREADS, arguments) }
     }
 }
 
@@ -136,11 +141,42 @@ unsafe impl Backend for Cuda {
     ) -> Result<Option<(Box<dyn Routine>, usize)>> {
         let Some(statements) = programs::kernel_statements(statements) else { return Ok(None) };
         let mut kernel = programs::Kernel::new(plan, statements);
-        let function = self.function(Key::Program(std::mem::take(&mut kernel.source).into()))?;
+        let source = std::mem::take(&mut kernel.source).into();
+        let function = self.function(Key::Text { source, entry: programs::ENTRY.into() })?;
         Ok(Some((Box::new(Launcher::new(&self.stage, kernel, function)), statements.len())))
     }
 
     fn counters(&self) -> &Counters {
         &self.counters
+    }
+
+    fn processor(&self) -> Processor<'_> {
+        Processor::Cuda(self)
+    }
+}
+
+impl Gpu for Cuda {
+    fn kernel(&self, source: &str, entry: &str) -> Result<Arc<dyn GpuKernel>> {
+        let function = self.function(Key::Text { source: source.into(), entry: entry.into() })?;
+        Ok(Arc::new(EngineKernel { function, counters: Arc::clone(&self.counters) }))
+    }
+}
+
+#[derive(Debug)]
+struct EngineKernel {
+    function: Arc<Function>,
+    counters: Arc<Counters>,
+}
+
+impl GpuKernel for EngineKernel {
+    unsafe fn launch(&self, blocks: [usize; 2], threads: usize, parameter: &[u8]) -> Result<()> {
+        if blocks.contains(&0) {
+            return Ok(());
+        }
+        // The driver refuses a grid that is too large, so one beyond 32 bits must stay so.
+        let blocks = blocks.map(|count| u32::try_from(count).unwrap_or(u32::MAX));
+        self.counters.launches.fetch_add(1, Ordering::Relaxed);
+        // SAFETY: passed on from the caller.
+        unsafe { self.function.launch(blocks, threads, parameter) }
     }
 }

@@ -48,6 +48,42 @@ pub enum Error {
     /// the first.
     #[error("negative cycle through the vertices {0:?}")]
     NegativeCycle(Vec<usize>),
+    /// Longest paths were asked of a graph with this cycle, listed as a negative one is.
+    #[error("longest paths need an acyclic graph, but there is a cycle through the vertices {0:?}")]
+    Cycle(Vec<usize>),
+    /// A weight is NaN, or a number that the semiring does not take.
+    #[error("the weight {weight} from vertex {from} to vertex {to} is not {domain}")]
+    OutOfDomain {
+        /// The tail of the arc, or the row of the entry.
+        from: usize,
+        /// The head of the arc, or the column of the entry.
+        to: usize,
+        /// The weight.
+        weight: String,
+        /// What it should be, such as `between 0 and 1`.
+        domain: String,
+    },
+    /// The value of some path may be too large for the type, or too near zero.
+    #[error("the values of the paths may lie beyond the range of {number_type}")]
+    Overflow {
+        /// The type, such as `i32`.
+        number_type: &'static str,
+    },
+    /// A matrix has no inverse, or none of which the type holds any digits.
+    #[error("the matrix is singular, as far as {number_type} can tell")]
+    Singular {
+        /// The type, such as `f64`.
+        number_type: &'static str,
+    },
+    /// The semiring's `star` gave no sum for the cycles through a vertex.
+    #[error("the sum over the cycles through vertex {vertex} does not converge")]
+    Divergent {
+        /// The first such vertex.
+        vertex: usize,
+    },
+    /// The method cannot answer this question, for the reason given.
+    #[error("{0}")]
+    Unsupported(String),
     /// A job was refused before it allocated anything.
     #[error("the job needs {needed} bytes on {device}, and {available} are available")]
     OutOfMemory {

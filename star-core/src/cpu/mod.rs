@@ -28,7 +28,7 @@ pub use memory::host_memory_available;
 pub(crate) use memory::{ensure_host_memory, zeroed_vec};
 pub use simd::Simd;
 
-use crate::backend::{Backend, Block, Counters};
+use crate::backend::{Backend, Block, Counters, Processor};
 use crate::frame::Routine;
 use crate::isa::{Instruction, Op};
 use crate::plan::{Plan, Statement};
@@ -169,5 +169,9 @@ unsafe impl Backend for Cpu {
 
     fn counters(&self) -> &Counters {
         &self.counters
+    }
+
+    fn processor(&self) -> Processor<'_> {
+        self.workers.processor()
     }
 }

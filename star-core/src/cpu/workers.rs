@@ -8,6 +8,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::crew::Crew;
 use super::simd::{Kernel, Line, Simd, Supported};
+use crate::backend::Processor;
 use crate::isa::LINE_BYTES;
 use crate::{Error, ErrorKind, Result};
 
@@ -30,6 +31,10 @@ impl Workers {
     pub fn new(simd: Option<Simd>, threads: Option<usize>) -> Result<Self> {
         let simd = simd.map_or(Ok(Supported::default()), Supported::new)?;
         Ok(Self { simd, pool: threads.map(start_threads).transpose()?, crew: Arc::default() })
+    }
+
+    pub fn processor(&self) -> Processor<'_> {
+        Processor::Cpu { simd: self.simd.level(), pool: self.pool.as_ref() }
     }
 
     fn threads(&self) -> usize {

@@ -1,13 +1,16 @@
 //! The contract between the front end and a device. Not part of the stable API.
 
 use std::fmt::Debug;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, AtomicUsize};
 use std::time::Duration;
+
+use rayon::ThreadPool;
 
 use crate::frame::Routine;
 use crate::isa::Instruction;
 use crate::plan::{Plan, Statement};
-use crate::{CudaSpan, DeviceInfo, Result};
+use crate::{CudaSpan, DeviceInfo, Result, Simd};
 
 /// Memory, aligned to a line, that is freed when this is dropped.
 #[derive(Debug)]
@@ -78,6 +81,38 @@ pub unsafe trait Backend: Debug + Send + Sync {
 
     /// What it has done so far.
     fn counters(&self) -> &Counters;
+
+    /// What runs the kernels of a tuned engine.
+    fn processor(&self) -> Processor<'_>;
+}
+
+/// A device as a tuned engine sees it.
+#[derive(Clone, Copy, Debug)]
+pub enum Processor<'a> {
+    /// The host's cores.
+    Cpu {
+        /// The instruction set to use, which they have.
+        simd: Simd,
+        /// The threads to use, unless those are rayon's current ones.
+        pool: Option<&'a ThreadPool>,
+    },
+    /// A GPU.
+    Cuda(&'a dyn Gpu),
+}
+
+/// A GPU that runs an engine's own CUDA.
+pub trait Gpu: Debug + Sync {
+    /// The `extern "C"` function `entry` of `source`, compiled unless a cache has it.
+    fn kernel(&self, source: &str, entry: &str) -> Result<Arc<dyn GpuKernel>>;
+}
+
+/// A compiled kernel.
+pub trait GpuKernel: Debug + Send + Sync {
+    /// Queues it on the device's stream, in a grid of `blocks` across and down.
+    ///
+    /// # Safety
+    /// The kernel must take one parameter of these bytes, and be safe to run with it.
+    unsafe fn launch(&self, blocks: [usize; 2], threads: usize, parameter: &[u8]) -> Result<()>;
 }
 
 /// The counts that [`Stats`](crate::Stats) reports.

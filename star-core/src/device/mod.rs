@@ -15,7 +15,7 @@ pub use options::Options;
 
 use crate::cpu::Cpu;
 use crate::{ErrorKind, Result};
-use backend::Backend;
+use backend::{Backend, Processor};
 use pool::Pool;
 pub(crate) use pool::SizeClass;
 
@@ -31,12 +31,13 @@ struct Shared {
 
 /// Tells a loop whether its device has been interrupted since it began.
 #[derive(Debug)]
-pub(crate) struct Watch {
+pub struct Watch {
     device: Device,
     interrupts: usize,
 }
 
 impl Watch {
+    /// Fails if it has.
     #[inline]
     pub fn check(&self) -> Result<()> {
         let is_quiet = self.device.0.interrupts.load(Ordering::Relaxed) == self.interrupts;
@@ -144,7 +145,8 @@ impl Device {
         self.0.interrupts.fetch_add(1, Ordering::Relaxed);
     }
 
-    pub(crate) fn watch(&self) -> Watch {
+    #[doc(hidden)]
+    pub fn watch(&self) -> Watch {
         Watch { device: self.clone(), interrupts: self.0.interrupts.load(Ordering::Relaxed) }
     }
 
@@ -166,8 +168,18 @@ impl Device {
         self.synchronize()
     }
 
+    /// Runs `work` so that rayon calls in it use this device's threads, if it has its own.
+    #[doc(hidden)]
+    pub fn on_threads<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
+        match self.backend().processor() {
+            Processor::Cpu { pool: Some(pool), .. } => pool.install(work),
+            _ => work(),
+        }
+    }
+
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn backend(&self) -> &dyn Backend {
+    pub fn backend(&self) -> &dyn Backend {
         &*self.0.backend
     }
 
@@ -176,8 +188,9 @@ impl Device {
         &self.0.pool
     }
 
+    #[doc(hidden)]
     #[inline]
-    pub(crate) fn ensure_same(&self, other: &Self) -> Result<()> {
+    pub fn ensure_same(&self, other: &Self) -> Result<()> {
         if self == other { Ok(()) } else { Err(self.mismatch(other).into()) }
     }
 

@@ -131,11 +131,11 @@ impl Function {
     /// The kernel must take one `A`, and be safe to run with this one.
     pub unsafe fn launch<A: ?Sized>(
         &self,
-        blocks: u32,
+        [across, down]: [u32; 2],
         threads: usize,
         arguments: &A,
     ) -> Result<()> {
-        let (grid, block) = ((blocks, 1, 1), (threads as u32, 1, 1));
+        let (grid, block) = ((across, down, 1), (threads as u32, 1, 1));
         let mut parameters = [std::ptr::from_ref(arguments).cast_mut().cast()];
         // SAFETY: passed on from the caller; the driver copies the parameters.
         unsafe {
