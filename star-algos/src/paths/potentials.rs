@@ -1,0 +1,293 @@
+//! Johnson's potentials and topological orders, with the cycles that rule them out.
+
+use std::collections::VecDeque;
+use std::iter::successors;
+use std::ops::Range;
+
+use star_core::Watch;
+
+use super::{Error, Result};
+use crate::graph::Weight;
+
+/// The arcs of a graph, wherever they are kept.
+pub(crate) trait Arcs {
+    type Weight;
+
+    fn vertex_count(&self) -> usize;
+
+    /// The head and the weight of each arc that leaves `tail`.
+    fn leaving(&self, tail: usize) -> impl Iterator<Item = (usize, Self::Weight)>;
+}
+
+/// A number in which weights add up. It must have room for the sum of n of them.
+pub(crate) trait Length: Clone + PartialOrd {
+    const ZERO: Self;
+
+    fn plus(&self, other: &Self) -> Self;
+
+    /// The size to which its rounding error is proportional: 0 if it is exact.
+    fn magnitude(&self) -> f64 {
+        0.0
+    }
+
+    /// Whether it is below `other`, by more than `margin` unless it is exact.
+    fn undercuts(&self, other: &Self, _margin: f64) -> bool {
+        self < other
+    }
+}
+
+impl Length for i128 {
+    const ZERO: Self = 0;
+
+    fn plus(&self, other: &Self) -> Self {
+        self + other
+    }
+}
+
+impl Length for Weight {
+    const ZERO: Self = Self::ZERO;
+
+    fn plus(&self, other: &Self) -> Self {
+        self + other
+    }
+}
+
+impl Length for f64 {
+    const ZERO: Self = 0.0;
+
+    fn plus(&self, other: &Self) -> Self {
+        self + other
+    }
+
+    fn magnitude(&self) -> f64 {
+        self.abs()
+    }
+
+    fn undercuts(&self, other: &Self, margin: f64) -> bool {
+        self + margin < *other
+    }
+}
+
+/// Numbers `p <= 0` such that `w + p[u] - p[v] >= 0` for each arc that `roots` reach, or a negative
+/// cycle that they reach. For floats, a gain counts only if it is more than `tolerance` times the
+/// greatest magnitude on the path, and the inequality may fail by as much.
+///
+/// This is Bellman-Ford with Tarjan's subtree disassembly: when a vertex comes nearer, those below it
+/// in the tree wait until the news reaches them. So each number is the length of a simple path, and
+/// a cycle shows as soon as it closes. An acyclic graph takes one pass.
+pub(crate) fn potentials<L: Length>(
+    arcs: &impl Arcs<Weight = L>,
+    roots: Range<usize>,
+    tolerance: f64,
+    watch: &Watch,
+) -> Result<Vec<L>> {
+    let n = arcs.vertex_count();
+    let mut queue = VecDeque::from(depth_first(arcs, roots, watch, |_, _| Ok(()))?);
+    let mut is_queued = vec![false; n];
+    queue.iter().for_each(|&vertex| is_queued[vertex] = true);
+    let (mut potential, mut magnitude) = (vec![L::ZERO; n], vec![0.0_f64; n]);
+    let mut forest = Forest::of_roots(n);
+    while let Some(tail) = queue.pop_front() {
+        watch.check()?;
+        is_queued[tail] = false;
+        if !forest.holds(tail) {
+            continue;
+        }
+        for (head, weight) in arcs.leaving(tail) {
+            let offer = potential[tail].plus(&weight);
+            if offer > potential[head] {
+                continue;
+            }
+            let greatest = magnitude[tail].max(weight.magnitude()).max(offer.magnitude());
+            // A vertex that waits takes an equal offer, since rounding may have swallowed its gain.
+            if forest.holds(head) {
+                if !offer.undercuts(&potential[head], tolerance * greatest) {
+                    continue;
+                }
+                if forest.cut_finds(head, tail) {
+                    return Err(Error::NegativeCycle(forest.path(head, tail)));
+                }
+            }
+            forest.attach(head, tail);
+            (potential[head], magnitude[head]) = (offer, greatest);
+            if !std::mem::replace(&mut is_queued[head], true) {
+                queue.push_back(head);
+            }
+        }
+    }
+    Ok(potential)
+}
+
+/// The vertices that `roots` reach, each before the heads of its arcs, or a cycle among them.
+pub(crate) fn topological_order(
+    arcs: &impl Arcs,
+    roots: Range<usize>,
+    watch: &Watch,
+) -> Result<Vec<usize>> {
+    depth_first(arcs, roots, watch, |path, head| {
+        let cycle = path.iter().copied().skip_while(|&vertex| vertex != head).collect();
+        Err(Error::Cycle(from_least(cycle)))
+    })
+}
+
+/// The vertices that `roots` reach, in reverse postorder. `on_cycle` gets the current path and the
+/// head of each arc that leads back into it.
+fn depth_first(
+    arcs: &impl Arcs,
+    roots: Range<usize>,
+    watch: &Watch,
+    on_cycle: impl Fn(&[usize], usize) -> Result<()>,
+) -> Result<Vec<usize>> {
+    #[derive(Clone, Copy, PartialEq)]
+    enum Mark {
+        Unseen,
+        OnPath,
+        Done,
+    }
+    let mut marks = vec![Mark::Unseen; arcs.vertex_count()];
+    let (mut order, mut path, mut untried) = (Vec::new(), Vec::new(), Vec::new());
+    for root in roots {
+        let mut entered = (marks[root] == Mark::Unseen).then_some(root);
+        loop {
+            if let Some(vertex) = entered.take() {
+                watch.check()?;
+                marks[vertex] = Mark::OnPath;
+                path.push(vertex);
+                untried.push(arcs.leaving(vertex));
+            }
+            let Some(leaving) = untried.last_mut() else { break };
+            match leaving.find(|&(head, _)| marks[head] != Mark::Done) {
+                Some((head, _)) if marks[head] == Mark::OnPath => on_cycle(&path, head)?,
+                Some((head, _)) => entered = Some(head),
+                None => {
+                    untried.pop();
+                    order.extend(path.pop().inspect(|&vertex| marks[vertex] = Mark::Done));
+                }
+            }
+        }
+    }
+    order.reverse();
+    Ok(order)
+}
+
+fn from_least(mut cycle: Vec<usize>) -> Vec<usize> {
+    let least = (0..cycle.len()).min_by_key(|&place| cycle[place]).unwrap_or(0);
+    cycle.rotate_left(least);
+    cycle
+}
+
+/// Trees as one circular list in preorder, so that a subtree is a run of deeper vertices.
+struct Forest(Vec<Node>);
+
+#[derive(Clone, Copy)]
+struct Node {
+    before: u32,
+    after: u32,
+    parent: u32,
+    /// 1 for a root, and 0 for a vertex that has been cut off.
+    depth: u32,
+}
+
+impl Forest {
+    fn of_roots(n: usize) -> Self {
+        let root = |vertex: usize| Node {
+            before: ((vertex + n - 1) % n) as u32,
+            after: ((vertex + 1) % n) as u32,
+            parent: vertex as u32,
+            depth: 1,
+        };
+        Self((0..n).map(root).collect())
+    }
+
+    fn holds(&self, vertex: usize) -> bool {
+        self.0[vertex].depth > 0
+    }
+
+    /// Cuts off `top` and all below it, unless it meets `sought` among them.
+    fn cut_finds(&mut self, top: usize, sought: usize) -> bool {
+        let Node { before, depth, .. } = self.0[top];
+        let mut vertex = top;
+        while vertex != sought {
+            self.0[vertex].depth = 0;
+            vertex = self.0[vertex].after as usize;
+            if self.0[vertex].depth <= depth {
+                self.0[before as usize].after = vertex as u32;
+                self.0[vertex].before = before;
+                return false;
+            }
+        }
+        true
+    }
+
+    fn attach(&mut self, vertex: usize, parent: usize) {
+        let Node { after, depth, .. } = self.0[parent];
+        let before = parent as u32;
+        self.0[vertex] = Node { before, after, parent: before, depth: depth + 1 };
+        self.0[parent].after = vertex as u32;
+        self.0[after as usize].before = vertex as u32;
+    }
+
+    /// The path from `top` down to `bottom`, as a cycle.
+    fn path(&self, top: usize, bottom: usize) -> Vec<usize> {
+        let up = |&vertex: &usize| (vertex != top).then(|| self.0[vertex].parent as usize);
+        let mut path: Vec<_> = successors(Some(bottom), up).collect();
+        path.reverse();
+        from_least(path)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::prelude::*;
+    use star_core::Device;
+
+    use super::*;
+
+    impl<W: Clone> Arcs for Vec<Vec<(usize, W)>> {
+        type Weight = W;
+
+        fn vertex_count(&self) -> usize {
+            self.len()
+        }
+
+        fn leaving(&self, tail: usize) -> impl Iterator<Item = (usize, W)> {
+            self[tail].iter().cloned()
+        }
+    }
+
+    #[test]
+    fn potentials_or_a_negative_cycle_prove_themselves() {
+        let (mut random, watch) = (StdRng::seed_from_u64(1), Device::cpu().watch());
+        let mut cycles = 0;
+        for _ in 0..2000 {
+            let n = random.random_range(1..12);
+            let mut arc = || (random.random_range(0..n), random.random_range(-3..12_i128));
+            let lists: Vec<Vec<_>> = (0..n).map(|_| vec![arc(), arc()]).collect();
+            match potentials(&lists, 0..n, 0.0, &watch) {
+                Ok(p) => (0..n).for_each(|u| {
+                    assert!(p[u] <= 0 && lists.leaving(u).all(|(v, w)| w + p[u] - p[v] >= 0));
+                }),
+                Err(Error::NegativeCycle(cycle)) => {
+                    let lightest = |(&u, &v): (&usize, &usize)| {
+                        lists.leaving(u).filter(|arc| arc.0 == v).map(|arc| arc.1).min().unwrap()
+                    };
+                    let arcs = cycle.iter().zip(cycle.iter().cycle().skip(1));
+                    assert!(arcs.map(lightest).sum::<i128>() < 0);
+                    assert_eq!(cycle.iter().min(), cycle.first());
+                    cycles += 1;
+                }
+                Err(error) => panic!("{error}"),
+            }
+        }
+        assert!((200..1800).contains(&cycles));
+    }
+
+    #[test]
+    fn rounding_makes_no_negative_cycle() {
+        let watch = Device::cpu().watch();
+        let ring = |last| vec![vec![(1, -1e9)], vec![(2, 1e9 - 0.1)], vec![(0, last)]];
+        assert!(potentials(&ring(0.1), 0..3, 0.0, &watch).is_err());
+        assert!(potentials(&ring(0.1), 0..3, 1e-15, &watch).is_ok());
+        assert!(potentials(&ring(0.09), 0..3, 1e-15, &watch).is_err());
+    }
+}
