@@ -47,7 +47,10 @@ fn floats_survive_the_round_trip() {
     let floats = any_bits.into_iter().chain(everyday).chain([f64::MAX, 5e-324, 1e22, 1e23]);
     for float in floats.filter(|float| float.is_finite()) {
         let weight = Weight::try_from(float).unwrap();
-        assert_eq!((weight.to_f64(), weight.to_string()), (float, float.to_string()));
+        let text = weight.to_string();
+        assert_eq!((weight.to_f64(), text.parse()), (float, Ok(float)));
+        // Halfway between two shortest decimals, the standard library may choose the other.
+        assert_eq!(text.len(), float.to_string().len());
     }
     assert_eq!(Weight::try_from(0.1_f32).unwrap(), weight("0.1"));
 }

@@ -66,6 +66,7 @@ impl Weight {
             Repr::Small { units, decimals } if units.unsigned_abs() < 1 << 53 && decimals < 19 => {
                 units as f64 / 10_i64.pow(decimals) as f64
             }
+            Repr::Small { units, decimals } => text::nearest_float(units, decimals),
             _ => self.to_string().parse().expect("a weight prints as a decimal number"),
         }
     }
@@ -222,7 +223,7 @@ macro_rules! from_floats {
                 if value.abs() < EXACT && value as i64 as $float == value {
                     return Ok(Self::from(value as i64));
                 }
-                format!("{value:e}").parse()
+                zmij::Buffer::new().format(value).parse()
             }
         }
     )*};

@@ -102,8 +102,38 @@ fn excerpt(text: &str) -> String {
     }
 }
 
+/// `units / 10^decimals`, rounded once, without allocating.
+pub(super) fn nearest_float(units: i64, decimals: u32) -> f64 {
+    let (mut text, mut len) = ([0; 32], 0);
+    for part in [itoa::Buffer::new().format(units), "e-", itoa::Buffer::new().format(decimals)] {
+        text[len..len + part.len()].copy_from_slice(part.as_bytes());
+        len += part.len();
+    }
+    let float = str::from_utf8(&text[..len]).ok().and_then(|text| text.parse().ok());
+    float.expect("an integer with an exponent is a float")
+}
+
+/// Writes `units / 10^decimals` with a point, without allocating, if `text` has the room.
+fn with_point(units: u64, decimals: usize, text: &mut [u8; 48]) -> Option<&str> {
+    let mut buffer = itoa::Buffer::new();
+    let digits = buffer.format(units).as_bytes();
+    let text = text.get_mut(..digits.len().max(decimals + 1) + 1)?;
+    let (whole, fraction) = digits.split_at(digits.len().saturating_sub(decimals));
+    let end = text.len();
+    text.fill(b'0');
+    text[..whole.len()].copy_from_slice(whole);
+    text[end - decimals - 1] = b'.';
+    text[end - fraction.len()..].copy_from_slice(fraction);
+    str::from_utf8(text).ok()
+}
+
 impl fmt::Display for Weight {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Repr::Small { units, decimals: decimals @ 1.. } = self.0
+            && let Some(text) = with_point(units.unsigned_abs(), decimals as usize, &mut [0; 48])
+        {
+            return f.pad_integral(units >= 0, "", text);
+        }
         let mut digits = match &self.0 {
             Repr::Small { units, decimals: 0 } => return units.fmt(f),
             Repr::Small { units, .. } => units.unsigned_abs().to_string(),
