@@ -188,6 +188,11 @@ impl Graph {
         })
     }
 
+    /// The two ends of each edge.
+    pub(crate) fn ends(&self) -> &[[u32; 2]] {
+        &self.ends
+    }
+
     /// How many arcs [`oriented`](Self::oriented) gives.
     pub(crate) fn arc_count(&self, way: Way) -> usize {
         self.edge_count() * if self.effective(way) == Way::Both { 2 } else { 1 }

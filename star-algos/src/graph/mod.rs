@@ -2,7 +2,7 @@
 //!
 //! A [`Solver`] puts a [`Graph`] on a device and answers questions about it. [`DynamicPaths`] and
 //! [`DynamicClosure`] keep an answer up to date while edges come and go. The STAR programs behind
-//! them are in [`listings`].
+//! them are in [`listings`]. A [`SparseSolver`] is for graphs too large for their tables.
 
 mod dynamic;
 mod edge_list;
@@ -10,6 +10,7 @@ mod error;
 pub mod listings;
 mod results;
 mod solver;
+mod sparse;
 mod tables;
 mod weight;
 
@@ -20,4 +21,5 @@ pub use results::{
     AllPairs, BreadthFirst, Closure, Components, DepthFirst, Forest, ShortestPaths, Summary,
 };
 pub use solver::{Job, Solver};
+pub use sparse::SparseSolver;
 pub use weight::Weight;

@@ -8,5 +8,6 @@ mod costs;
 mod dynamic;
 mod paths;
 mod pitfalls;
+mod sparse;
 mod structure;
 mod weights;
