@@ -66,6 +66,7 @@ fn components(device: &Device) {
         let graph = case.graph();
         let solver = SparseSolver::new(device, &graph);
         assert_eq!(solver.weak_components().unwrap(), least_members(&case.undirected()));
+        assert_eq!(solver.strong_components().unwrap(), least_members(&case));
     }
 }
 
@@ -81,6 +82,7 @@ fn a_wheel_of_a_million_vertices() {
     assert_eq!(forest.into_iter().map(|edge| edge.weight).sum::<Weight>(), (RIM + 1).into());
     assert_eq!(solver.triangles().unwrap(), RIM as u64);
     assert!(solver.weak_components().unwrap().iter().all(|&label| label == 0));
+    assert_eq!(solver.strong_components().unwrap(), [vec![0; RIM], vec![RIM]].concat());
 }
 
 #[test]

@@ -12,6 +12,7 @@ use crate::graph::{Result, Weight};
 pub struct AllPairs {
     pub(crate) matrix: Table,
     pub(crate) scale: Scale,
+    pub(crate) algorithm: &'static str,
 }
 
 /// Figures over the ordered pairs of distinct vertices that have a path from the first to the second.
@@ -27,6 +28,11 @@ pub struct Summary {
 }
 
 impl AllPairs {
+    /// What found them: `Bellman-Ford` or `Floyd`.
+    pub fn algorithm(&self) -> &'static str {
+        self.algorithm
+    }
+
     /// One row of the matrix: the distance to each vertex that `source` reaches.
     pub fn distances_from(&self, source: usize) -> Result<Vec<Option<Weight>>> {
         ensure_vertex(source, self.matrix.len())?;

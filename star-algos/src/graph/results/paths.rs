@@ -16,6 +16,11 @@ pub struct ShortestPaths {
 }
 
 impl ShortestPaths {
+    /// What finds them: `Bellman-Ford` if a weight is negative, and else `Dijkstra`.
+    pub fn algorithm(&self) -> &'static str {
+        if self.scale.has_negatives() { "Bellman-Ford" } else { "Dijkstra" }
+    }
+
     /// The distance to each vertex that the source reaches.
     pub fn distances(&self) -> Result<Vec<Option<Weight>>> {
         self.scale.read(&self.paths.distance)

@@ -105,7 +105,11 @@ impl<'g> Solver<'g> {
                 listings::bellman_ford_from_all(network, rounds)
             });
             if is_final.get()? {
-                return Ok(AllPairs { matrix, scale: self.scale().clone() });
+                return Ok(AllPairs {
+                    matrix,
+                    scale: self.scale().clone(),
+                    algorithm: "Bellman-Ford",
+                });
             }
         }
         self.floyd_on(network)
@@ -231,7 +235,7 @@ impl Solver<'_> {
 
     fn floyd_on(&self, network: &Network) -> Result<AllPairs> {
         let matrix = run!(self.floyd, network, listings::floyd);
-        Ok(AllPairs { matrix, scale: self.scale().clone() })
+        Ok(AllPairs { matrix, scale: self.scale().clone(), algorithm: "Floyd" })
     }
 }
 

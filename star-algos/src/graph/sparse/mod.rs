@@ -2,6 +2,7 @@
 
 mod disjoint_sets;
 mod forest;
+mod strong;
 mod triangles;
 
 use std::fmt;
@@ -9,7 +10,7 @@ use std::fmt;
 use star_core::{Device, host_memory_available};
 
 use self::disjoint_sets::DisjointSets;
-use super::{Edge, Error, Graph, Job, Result, Weight};
+use super::{Direction, Edge, Error, Graph, Job, Result, Weight};
 
 /// Solves one graph on the host, in memory that grows with its vertices and edges alone.
 ///
@@ -50,7 +51,7 @@ impl<'g> SparseSolver<'g> {
             Job::SpanningForest => Some(4 * n + ranked * m + (8 + edge) * n.min(m)),
             Job::Triangles => Some((16 + threads) * n + 12 * m),
             Job::WeakComponents => Some(12 * n),
-            Job::StrongComponents => Some(48 * n + 12 * m),
+            Job::StrongComponents => Some(64 * n + 8 * m),
             Job::ShortestPaths | Job::AllPairs | Job::Closure | Job::Search => None,
         }
     }
@@ -69,6 +70,14 @@ impl<'g> SparseSolver<'g> {
     /// For each vertex, the least one of its component, ignoring direction.
     pub fn weak_components(&self) -> Result<Vec<usize>> {
         self.run(Job::WeakComponents, weak_components)
+    }
+
+    /// For each vertex, the least one of those that it reaches and that reach it.
+    pub fn strong_components(&self) -> Result<Vec<usize>> {
+        match self.graph.direction() {
+            Direction::Directed => self.run(Job::StrongComponents, strong::components),
+            Direction::Undirected => self.weak_components(),
+        }
     }
 
     fn run<R: Send>(&self, job: Job, algorithm: fn(&Graph) -> R) -> Result<R> {
