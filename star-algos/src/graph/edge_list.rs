@@ -193,6 +193,10 @@ impl Graph {
         &self.ends
     }
 
+    pub(crate) fn weights(&self) -> &WeightList {
+        &self.weights
+    }
+
     /// How many arcs [`oriented`](Self::oriented) gives.
     pub(crate) fn arc_count(&self, way: Way) -> usize {
         self.edge_count() * if self.effective(way) == Way::Both { 2 } else { 1 }

@@ -23,3 +23,7 @@ pub use results::{
 pub use solver::{Job, Solver};
 pub use sparse::SparseSolver;
 pub use weight::Weight;
+
+pub(crate) use edge_list::{Way, ensure_vertex};
+pub(crate) use tables::Footprint;
+pub(crate) use weight::WeightList;

@@ -1,6 +1,8 @@
 //! The algebraic path problem: the best, or the sum, of all paths between each pair of vertices.
 
-#[allow(dead_code, reason = "the engines that use it are to come")]
 mod potentials;
+mod problem;
+mod sparse;
 
 pub use crate::graph::{Error, Result};
+pub use problem::{Goal, Method, Plan, Precision, Problem, Solution, Tree};

@@ -7,7 +7,6 @@ use std::ops::Range;
 use star_core::Watch;
 
 use super::{Error, Result};
-use crate::graph::Weight;
 
 /// The arcs of a graph, wherever they are kept.
 pub(crate) trait Arcs {
@@ -36,25 +35,24 @@ pub(crate) trait Length: Clone + PartialOrd {
     }
 }
 
-impl Length for i128 {
-    const ZERO: Self = 0;
+macro_rules! exact_lengths {
+    ($($integer:ty)*) => {$(
+        impl Length for $integer {
+            const ZERO: Self = 0;
 
-    fn plus(&self, other: &Self) -> Self {
-        self + other
-    }
+            #[inline(always)]
+            fn plus(&self, other: &Self) -> Self {
+                self + other
+            }
+        }
+    )*};
 }
-
-impl Length for Weight {
-    const ZERO: Self = Self::ZERO;
-
-    fn plus(&self, other: &Self) -> Self {
-        self + other
-    }
-}
+exact_lengths!(i32 i64 i128);
 
 impl Length for f64 {
     const ZERO: Self = 0.0;
 
+    #[inline(always)]
     fn plus(&self, other: &Self) -> Self {
         self + other
     }

@@ -18,7 +18,7 @@ const WORKING_FIELDS: u128 = 16;
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Footprint {
     pub device: u128,
-    host: u128,
+    pub host: u128,
 }
 
 impl Footprint {

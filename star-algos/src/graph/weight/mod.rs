@@ -81,6 +81,15 @@ impl Weight {
     }
 
     /// `units / 10^decimals`.
+    #[inline]
+    pub(crate) fn from_wide_units(units: i128, decimals: u32) -> Self {
+        match i64::try_from(units) {
+            Ok(small) => Self::from_small_units(small, decimals),
+            Err(_) => Self::from_units(units.into(), decimals),
+        }
+    }
+
+    /// `units / 10^decimals`.
     pub(crate) fn from_units(mut units: BigInt, mut decimals: u32) -> Self {
         loop {
             if let Ok(small) = i64::try_from(&units) {

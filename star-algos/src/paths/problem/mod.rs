@@ -1,0 +1,171 @@
+//! Path problems on a graph: choosing an algorithm and a type of number, and reading the answer.
+
+mod cost;
+mod numbers;
+mod options;
+mod plan;
+mod planner;
+mod solution;
+mod solve;
+mod stored;
+mod tree;
+mod weights;
+
+use std::fmt;
+use std::sync::OnceLock;
+
+use star_core::Device;
+
+pub(crate) use numbers::{Entry, NumberType};
+pub(crate) use options::Algorithm;
+pub use options::{Goal, Method, Precision};
+pub use plan::Plan;
+pub use solution::Solution;
+pub use tree::Tree;
+pub(crate) use weights::Weights;
+
+use self::planner::{KeptNetwork, Planner};
+use super::sparse::Team;
+use super::{Error, Result};
+use crate::graph::{Graph, ensure_vertex};
+
+/// A question about the paths of a graph.
+///
+/// Integer weights are solved exactly, in the narrowest of `u16`, `i32` and `i64` that holds the
+/// values, and so are decimals that one power of ten makes such integers of. Other weights are
+/// solved in `f64`, as are [`Goal::Reliable`] and [`Goal::Inverse`]. A value that no such type holds
+/// is an [`Error::Overflow`].
+///
+/// ```
+/// # use star_algos::graph::{Direction, Graph};
+/// # use star_algos::paths::{Error, Goal, Problem};
+/// # let device = star_core::Device::cpu();
+/// let roads = [(0, 1, 0.1), (1, 2, 0.2), (0, 2, 4.0)];
+/// let graph = Graph::from_edges(4, Direction::Undirected, roads)?;
+///
+/// let shortest = Problem::new(&graph, Goal::Shortest).all_pairs(&device)?;
+/// assert_eq!(shortest.value(2, 0)?, Some("0.3".parse()?));
+/// assert_eq!(shortest.path(2, 0)?, Some(vec![2, 1, 0]));
+/// assert_eq!(shortest.value(2, 3)?, None);
+///
+/// let widest = Problem::new(&graph, Goal::Widest).from_source(&device, 1)?;
+/// assert_eq!(widest.path_to(0)?, Some(vec![1, 2, 0]));
+/// # Ok::<(), Error>(())
+/// ```
+pub struct Problem<'g> {
+    graph: &'g Graph,
+    goal: Goal,
+    method: Method,
+    precision: Option<Precision>,
+    predecessors: bool,
+    progress: Box<dyn Fn(f64) + Send + Sync + 'g>,
+    /// What planning has learnt is kept, so that asking for the plan first costs nothing.
+    weights: OnceLock<Result<Weights<'g>>>,
+    network: KeptNetwork,
+}
+
+impl<'g> Problem<'g> {
+    /// A problem for [`Method::Auto`]. Nothing is looked at yet.
+    pub fn new(graph: &'g Graph, goal: Goal) -> Self {
+        Self {
+            graph,
+            goal,
+            method: Method::Auto,
+            precision: None,
+            predecessors: false,
+            progress: Box::new(|_| ()),
+            weights: OnceLock::new(),
+            network: KeptNetwork::default(),
+        }
+    }
+
+    /// Sets the method.
+    #[must_use]
+    pub fn method(self, method: Method) -> Self {
+        Self { method, ..self }
+    }
+
+    /// Solves in floats of this precision, unless the weights are integers whose paths fit in `i64`.
+    #[must_use]
+    pub fn precision(self, precision: Precision) -> Self {
+        let (weights, network) = Default::default();
+        Self { precision: Some(precision), weights, network, ..self }
+    }
+
+    /// Makes [`all_pairs`](Self::all_pairs) keep a matrix of predecessors too.
+    #[must_use]
+    pub fn with_predecessors(self) -> Self {
+        Self { predecessors: true, ..self }
+    }
+
+    /// Has [`all_pairs`](Self::all_pairs) report the share of its work that is done, from any
+    /// thread, and 1 at the end. If a type of number proves too narrow, the share starts again.
+    #[must_use]
+    pub fn progress(self, report: impl Fn(f64) + Send + Sync + 'g) -> Self {
+        Self { progress: Box::new(report), ..self }
+    }
+
+    /// What [`all_pairs`](Self::all_pairs) would do. It refuses what that would refuse before any
+    /// long work: a weight outside the goal's domain, or a job too large for memory. It may search
+    /// from a few sources, and so may meet a forbidden cycle too.
+    pub fn plan(&self, device: &Device) -> Result<Plan> {
+        let watch = device.watch();
+        self.planner(&Team::new(device, &watch, &|_| ()))?.plan(NumberType::Bit)
+    }
+
+    /// The values of all pairs. Any cycle that the goal forbids is an error.
+    pub fn all_pairs(&self, device: &Device) -> Result<Solution<'g>> {
+        let watch = device.watch();
+        let team = Team::new(device, &watch, &self.progress);
+        let planner = self.planner(&team)?;
+        let mut plan = planner.plan(NumberType::Bit)?;
+        loop {
+            let wider = plan.number_type.wider();
+            match (solve::all_pairs(&planner, plan), wider) {
+                (Err(Error::Overflow { .. }), Some(wider)) => plan = planner.plan(wider)?,
+                (solution, _) => return solution.inspect(|_| team.report(1.0)),
+            }
+        }
+    }
+
+    /// The best paths from one vertex. A forbidden cycle is an error only if the source reaches it.
+    ///
+    /// Unless the method is [`Method::Blocked`], this is one search on the host, in memory that
+    /// grows with the vertices and edges alone. Its sums of integers never overflow.
+    pub fn from_source(&self, device: &Device, source: usize) -> Result<Tree> {
+        ensure_vertex(source, self.graph.vertex_count())?;
+        if self.goal == Goal::Inverse {
+            return Err(Error::Unsupported("an inverse has no single source".to_owned()));
+        }
+        let weights = self.weights(device)?;
+        match self.method {
+            Method::Blocked => Tree::from_matrix(self, device, source),
+            Method::Auto | Method::Sparse => Tree::search(&weights, device, source),
+        }
+    }
+
+    fn weights(&self, device: &Device) -> Result<Weights<'g>> {
+        let (graph, goal, precision) = (self.graph, self.goal, self.precision);
+        if let Some(weights) = self.weights.get() {
+            return weights.clone();
+        }
+        // Not inside the lock: a thread that waits for rayon may take up another call of this.
+        let weights = device.on_threads(|| Weights::of(graph, goal, precision));
+        self.weights.get_or_init(|| weights).clone()
+    }
+
+    fn planner<'p>(&'p self, team: &'p Team<'p>) -> Result<Planner<'p, 'g>> {
+        let refuse = |lack| Err(Error::Unsupported(format!("an inverse has no {lack}")));
+        match self.goal {
+            Goal::Inverse if self.method == Method::Sparse => refuse("sparse method"),
+            Goal::Inverse if self.predecessors => refuse("paths"),
+            _ => Ok(Planner { problem: self, weights: self.weights(team.device)?, team }),
+        }
+    }
+}
+
+impl fmt::Debug for Problem<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Problem {:?} of {} vertices", self.goal, self.graph.vertex_count())
+    }
+}

@@ -1,0 +1,206 @@
+//! Choosing a plan for all pairs: first from the graph's size, then from what a few searches show.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use star_core::DeviceKind;
+
+use super::cost::{Machine, PROBES, Work};
+use super::{Algorithm, Goal, Method, NumberType, Plan, Problem, Weights, solve};
+use crate::graph::Way;
+use crate::paths::Result;
+use crate::paths::sparse::{self, Cost, NO_VERTEX, Network, Team};
+
+pub(super) struct Planner<'p, 'g> {
+    pub problem: &'p Problem<'g>,
+    pub weights: Weights<'g>,
+    pub team: &'p Team<'p>,
+}
+
+/// What a choice rests on.
+#[derive(Clone, Copy)]
+struct Knowledge {
+    work: Work,
+    /// The sparse algorithm that always applies.
+    search: Algorithm,
+    /// The greatest size of a value that has been seen.
+    seen: f64,
+    /// Narrower types have overflowed.
+    least_type: NumberType,
+}
+
+impl Planner<'_, '_> {
+    /// The quickest plan that fits, in no type narrower than `least_type`.
+    pub fn plan(&self, least_type: NumberType) -> Result<Plan> {
+        let mut known = self.guess(least_type);
+        let (mut plan, mut seconds) = self.choose(known)?;
+        if !self.wants_probe(&plan, known.work.affords_probe(seconds)) {
+            return Ok(plan);
+        }
+        let network = self.network()?;
+        known = self.probe(&*network, known)?;
+        (plan, seconds) = self.choose(known)?;
+        let may_eliminate = self.problem.method != Method::Blocked
+            && !self.problem.predecessors
+            && known.search != Algorithm::Topological;
+        let budget = known.work.budget(seconds, plan.number_type, self.machine());
+        if let Some(budget) = budget.filter(|_| may_eliminate) {
+            known.work.descents = network.eliminate(budget, self.team.watch)?;
+            (plan, _) = self.choose(known)?;
+        }
+        Ok(plan)
+    }
+
+    pub fn network(&self) -> Result<Arc<dyn Network>> {
+        self.problem.network.get(&self.weights, self.team.watch)
+    }
+
+    fn guess(&self, least_type: NumberType) -> Knowledge {
+        let Weights { graph, goal, .. } = self.weights;
+        let (n, m) = (graph.vertex_count(), graph.arc_count(Way::Forward));
+        let work = Work::guessed(n, m, self.problem.predecessors, self.weights.cost_type());
+        let search = match goal {
+            Goal::Closure => Algorithm::Components,
+            Goal::Longest => Algorithm::Topological,
+            _ => Algorithm::Dijkstra,
+        };
+        Knowledge { work, search, seen: 0.0, least_type }
+    }
+
+    /// A probe tells which method is quicker, and which types are hopeless.
+    fn wants_probe(&self, plan: &Plan, is_cheap: bool) -> bool {
+        let safe_type = self.weights.narrowest(Method::Blocked, self.weights.bound());
+        match (self.weights.goal, self.problem.method) {
+            (Goal::Closure | Goal::Inverse, _) => false,
+            (_, Method::Blocked) => is_cheap && plan.number_type < safe_type,
+            _ => is_cheap || plan.method() == Method::Sparse,
+        }
+    }
+
+    /// Searches from sources spread over the graph, and last from the far end of the extreme path
+    /// seen, where a more extreme one is likely to start.
+    fn probe(&self, network: &dyn Network, mut known: Knowledge) -> Result<Knowledge> {
+        let n = known.work.vertices;
+        known.search = network.algorithm();
+        let (mut depths, mut far_end) = (vec![0_u32; n], 0);
+        let (mut vertices, mut arcs, mut depth) = (0, 0, 0);
+        for probe in (1..=PROBES).filter(|_| n > 0) {
+            let source =
+                if probe < PROBES { (2 * probe - 1) * n / (2 * PROBES - 2) } else { far_end };
+            depths[source] = 0;
+            network.search(source, self.team.watch, &mut |visit| {
+                (vertices, arcs) = (vertices + 1, arcs + visit.out_degree);
+                if visit.parent != NO_VERTEX {
+                    depths[visit.vertex] = depths[visit.parent as usize] + 1;
+                    depth = depth.max(depths[visit.vertex]);
+                    let size = visit.value.to_f64().abs();
+                    if size > known.seen {
+                        (known.seen, far_end) = (size, visit.vertex);
+                    }
+                }
+            })?;
+        }
+        known.work.reached = [vertices, arcs].map(|count| count as f64 / PROBES as f64);
+        known.work.depth = depth.into();
+        Ok(known)
+    }
+
+    /// The quickest plan that fits, and its seconds. If none fits, the error is that of the smallest.
+    fn choose(&self, known: Knowledge) -> Result<(Plan, f64)> {
+        let machine = self.machine();
+        let timed = |algorithm| {
+            let plan = self.plan_for(algorithm, known);
+            (known.work.seconds(algorithm, plan.number_type, machine), plan)
+        };
+        let mut plans: Vec<_> = self.algorithms(known).map(timed).collect();
+        plans.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let quickest_that_fits = plans.iter().find(|(_, plan)| plan.ensure_fits().is_ok());
+        let smallest = plans.iter().min_by_key(|(_, plan)| plan.device_bytes + plan.host_bytes);
+        let (seconds, plan) = quickest_that_fits.or(smallest).expect("each goal has an algorithm");
+        if quickest_that_fits.is_none() {
+            plan.ensure_fits()?;
+        }
+        let dense_type = self.plan_for(Algorithm::WarshallFloyd, known).number_type;
+        let repays_gpu = self.allows_dense() && {
+            let on_cpu = Machine { has_gpu: false, ..machine };
+            let without = |(_, plan): &(_, Plan)| {
+                known.work.seconds(plan.algorithm, plan.number_type, on_cpu)
+            };
+            let least = plans.iter().map(without).fold(f64::INFINITY, f64::min);
+            known.work.repays_gpu(least, dense_type, machine)
+        };
+        Ok((Plan { repays_gpu, ..plan.clone() }, *seconds))
+    }
+
+    fn algorithms(&self, known: Knowledge) -> impl Iterator<Item = Algorithm> {
+        let goal = self.weights.goal;
+        let sparse = self.problem.method != Method::Blocked && goal != Goal::Inverse;
+        let breadth = sparse && goal != Goal::Closure && self.weights.only_count_arcs();
+        let candidates = [
+            (Algorithm::WarshallFloyd, self.allows_dense()),
+            (known.search, sparse),
+            (Algorithm::Breadth, breadth),
+            (Algorithm::Elimination, known.work.descents.is_some()),
+        ];
+        candidates.into_iter().filter_map(|(algorithm, applies)| applies.then_some(algorithm))
+    }
+
+    fn allows_dense(&self) -> bool {
+        // Searches can use all of `i64`, and the dense engine only half.
+        let may_overflow = self.weights.float_type().is_none() && self.weights.bound() >= i64::ROOM;
+        match self.problem.method {
+            Method::Auto => !may_overflow && self.weights.goal == Goal::Inverse,
+            method => method == Method::Blocked,
+        }
+    }
+
+    fn plan_for(&self, algorithm: Algorithm, known: Knowledge) -> Plan {
+        let number_type =
+            self.weights.narrowest(algorithm.method(), known.seen).max(known.least_type);
+        let device = match algorithm.method() {
+            Method::Blocked => self.team.device.clone(),
+            _ => sparse::host(self.team.device),
+        };
+        let [device_bytes, host_bytes] = solve::bytes(self, algorithm, number_type, &known.work);
+        let decimals = self.weights.decimals();
+        Plan {
+            algorithm,
+            number_type,
+            decimals,
+            device,
+            device_bytes,
+            host_bytes,
+            repays_gpu: false,
+        }
+    }
+
+    fn machine(&self) -> Machine {
+        let has_gpu = self.team.device.info().kind != DeviceKind::Cpu;
+        Machine { threads: self.team.threads(), simd: self.team.simd(), has_gpu }
+    }
+}
+
+/// A network for searches from all sources, made when it is first needed.
+#[derive(Default)]
+pub(super) struct KeptNetwork(Mutex<Option<Arc<dyn Network>>>);
+
+impl KeptNetwork {
+    pub fn get(&self, weights: &Weights<'_>, watch: &star_core::Watch) -> Result<Arc<dyn Network>> {
+        let mut kept = self.lock();
+        match &*kept {
+            Some(network) => Ok(network.clone()),
+            None => {
+                let network = sparse::network(weights, 0..weights.graph.vertex_count(), watch)?;
+                Ok(kept.insert(network).clone())
+            }
+        }
+    }
+
+    /// Hands the network on, if there is one.
+    pub fn take(&self) -> Self {
+        Self(Mutex::new(self.lock().take()))
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Option<Arc<dyn Network>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,24 @@
+//! The methods for graphs with few arcs. They run on the host's cores.
+
+mod adjacency;
+mod algebra;
+mod breadth;
+mod elimination;
+mod network;
+mod reach;
+mod rows;
+mod search;
+mod sweep;
+mod team;
+
+pub(crate) use algebra::{Cost, Number};
+pub(crate) use breadth::SOURCES as BREADTH_SOURCES;
+pub(crate) use elimination::Budget;
+pub(crate) use network::{Network, network};
+pub(crate) use reach::closure;
+pub(crate) use rows::{Entries, Row};
+pub(crate) use sweep::SOURCES as SWEEP_SOURCES;
+pub(crate) use team::{Team, host};
+
+/// The predecessor of a source, and of a vertex that it does not reach.
+pub(crate) const NO_VERTEX: u32 = u32::MAX;
