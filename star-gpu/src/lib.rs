@@ -7,6 +7,7 @@ mod kernels;
 mod programs;
 mod runtime;
 
+use rayon::prelude::*;
 use star_core::{Device, DeviceInfo, Error, Options, Program, Result};
 
 use runtime::{Card, Compiler};
@@ -27,6 +28,14 @@ pub fn discover() -> (Vec<DeviceInfo>, Option<Error>) {
 /// Opens a GPU.
 pub fn open(ordinal: usize, options: &Options) -> Result<Device> {
     Ok(Device::new(backend::Cuda::open(&Card::number(ordinal)?)?, options))
+}
+
+/// For the tests of an engine: compiles each source for the oldest and the newest architecture.
+#[doc(hidden)]
+pub fn compile_for_tests(sources: &[String]) -> Result<()> {
+    let compilers = Compiler::for_tests();
+    let compile = |source: &String| compilers.iter().try_for_each(|x| x.compile(source).map(drop));
+    sources.par_iter().try_for_each(compile)
 }
 
 /// The CUDA that a GPU compiles for a program, whichever device it was captured on.

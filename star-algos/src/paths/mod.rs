@@ -1,8 +1,24 @@
 //! The algebraic path problem: the best, or the sum, of all paths between each pair of vertices.
+//!
+//! A [`Matrix`] is solved by blocked Warshall-Floyd over any [`Semiring`], on the CPU or a GPU.
 
+#[allow(dead_code, reason = "the graph level is to come")]
+mod blocked;
+#[allow(dead_code, reason = "the graph level is to come")]
+mod closure;
+#[allow(dead_code, unused_imports, reason = "the graph level is to come")]
+mod matrix;
 mod potentials;
 mod problem;
+mod semiring;
 mod sparse;
 
-pub use crate::graph::{Error, Result};
+pub use closure::transitive_closure;
+pub use matrix::{Matrix, Routes};
 pub use problem::{Goal, Method, Plan, Precision, Problem, Solution, Tree};
+pub use semiring::{
+    Float, Integer, Lanes, Longest, Minimax, Real, Reliable, Selective, Semiring, Shortest, Value,
+    Widest,
+};
+
+pub use crate::graph::{Error, Result};

@@ -19,7 +19,7 @@ pub(crate) trait Arcs {
 }
 
 /// A number in which weights add up. It must have room for the sum of n of them.
-pub(crate) trait Length: Clone + PartialOrd {
+pub trait Length: Clone + PartialOrd {
     const ZERO: Self;
 
     fn plus(&self, other: &Self) -> Self;

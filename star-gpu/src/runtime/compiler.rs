@@ -182,17 +182,17 @@ impl Compiler {
             cubin
         }
     }
-}
 
-#[cfg(test)]
-impl Compiler {
     /// Those for the oldest and the newest architecture, or none if NVRTC is missing and may be.
+    #[allow(
+        clippy::explicit_write,
+        reason = "the test harness hides `eprintln!`, and a skip must show"
+    )]
     pub fn for_tests() -> Vec<Self> {
         use std::io::Write;
 
         let skip = |problem: &star_core::Error| {
             assert!(std::env::var_os("STAR_REQUIRE_NVRTC").is_none_or(|x| x != "1"), "{problem}");
-            // The test harness hides `eprintln!`, and a skip must show.
             writeln!(std::io::stderr(), "skipped, no kernel compiled: {problem}").unwrap();
         };
         let find = |architecture| Self::find(architecture, i32::MAX).inspect_err(skip).ok();

@@ -1,0 +1,218 @@
+//! The innermost loops, compiled for each semiring, type and instruction set.
+//!
+//! A *strip* is some pivot rows, as wide as a tile, one row after the other.
+
+use std::array;
+use std::ops::Range;
+
+use star_core::Simd;
+
+use super::DEPTH;
+use super::vector::{Portable, Vector};
+use crate::paths::semiring::lanes::{One, Op};
+use crate::paths::{Semiring, Value};
+
+/// The entries of a row in the pivot columns, or of a column in the pivot rows.
+pub(super) type Line<T> = [T; DEPTH];
+
+/// The kernels of one semiring. Each may be called only on a processor with its instruction set.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Kernels<T> {
+    /// The columns of a strip and of a tile.
+    pub(super) width: usize,
+    /// The rows of a tile.
+    pub(super) height: usize,
+    /// The same for a traced tile, whose witnesses take half of the registers.
+    pub(super) traced_height: usize,
+    pub(super) tile: unsafe fn(Tile<'_, T>),
+    pub(super) traced_tile: unsafe fn(Tile<'_, T>, &mut [T]),
+    pub(super) eliminate: unsafe fn(Steps<'_, T>),
+    pub(super) traced_eliminate: unsafe fn(Steps<'_, T>, &mut [u32]),
+}
+
+/// The update `target += left * strip` of one tile.
+pub(super) struct Tile<'a, T> {
+    pub left: &'a [Line<T>],
+    pub strip: &'a [T],
+    pub target: &'a mut [T],
+    /// The entries from one row of the target to the next.
+    pub stride: usize,
+}
+
+/// Some steps of Warshall-Floyd on a strip.
+pub(super) struct Steps<'a, T> {
+    pub strip: &'a mut [T],
+    /// Each pivot's column as it was at that pivot's step, with the star in place of the pivot.
+    pub history: &'a [Line<T>],
+    pub pivots: Range<usize>,
+}
+
+/// Defines `$name`, which gives the kernels for tiles of `$height` rows by `$vectors` registers.
+macro_rules! kernels {
+    ($(#[$features:meta])* $name:ident, $vector:ty, $height:literal, $traced:literal, $vectors:literal) => {
+        fn $name<T: Value, S: Semiring<T>>() -> Kernels<T> {
+            $(#[$features])*
+            unsafe fn plain<T: Value, S: Semiring<T>>(work: Tile<'_, T>) {
+                tile::<T, S, $vector, $height, $vectors, false>(work, &mut [])
+            }
+            $(#[$features])*
+            unsafe fn traced<T: Value, S: Semiring<T>>(work: Tile<'_, T>, witnesses: &mut [T]) {
+                tile::<T, S, $vector, $traced, $vectors, true>(work, witnesses)
+            }
+            $(#[$features])*
+            unsafe fn steps<T: Value, S: Semiring<T>>(work: Steps<'_, T>) {
+                eliminate::<T, S, $vector, $vectors>(work)
+            }
+            $(#[$features])*
+            unsafe fn traced_steps<T: Value, S: Semiring<T>>(work: Steps<'_, T>, before: &mut [u32]) {
+                traced_eliminate::<T, S>(work, before, $vectors * <$vector>::LANES)
+            }
+            Kernels {
+                width: $vectors * <$vector>::LANES,
+                height: $height,
+                traced_height: $traced,
+                tile: plain::<T, S>,
+                traced_tile: traced::<T, S>,
+                eliminate: steps::<T, S>,
+                traced_eliminate: traced_steps::<T, S>,
+            }
+        }
+    };
+}
+
+// A tile, a row of the strip and two temporaries fill the 16 or 32 registers.
+kernels!(portable, Portable<T>, 4, 2, 1);
+#[cfg(target_arch = "x86_64")]
+kernels!(
+    #[target_feature(enable = "avx2")]
+    avx2,
+    super::x86::Avx2<T>,
+    6,
+    2,
+    2
+);
+#[cfg(target_arch = "x86_64")]
+kernels!(
+    #[target_feature(enable = "avx2,avx512f,avx512bw,avx512dq,avx512vl")]
+    avx512,
+    super::x86::Avx512<T>,
+    6,
+    3,
+    4
+);
+
+impl<T: Value> Kernels<T> {
+    pub(crate) fn of<S: Semiring<T>>(simd: Simd) -> Self {
+        match simd {
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx512 => avx512::<T, S>(),
+            #[cfg(target_arch = "x86_64")]
+            Simd::Avx2 => avx2::<T, S>(),
+            _ => portable::<T, S>(),
+        }
+    }
+}
+
+#[inline(always)]
+fn load_row<T: Value, V: Vector<T>, const VECTORS: usize>(entries: &[T]) -> [V; VECTORS] {
+    let mut row = [V::constant(T::NOUGHT); VECTORS];
+    for (vector, entries) in row.iter_mut().zip(entries[..VECTORS * V::LANES].chunks(V::LANES)) {
+        *vector = V::load(entries);
+    }
+    row
+}
+
+#[inline(always)]
+fn store_row<T: Value, V: Vector<T>, const VECTORS: usize>(row: [V; VECTORS], entries: &mut [T]) {
+    for (vector, entries) in row.iter().zip(entries[..VECTORS * V::LANES].chunks_mut(V::LANES)) {
+        vector.store(entries);
+    }
+}
+
+/// Keeps the tile in registers while all pivots pass. If traced, it also tells for each entry the
+/// first pivot that gave its new value, counted from 1, or 0 if the old one stands.
+#[inline(always)]
+fn tile<T, S, V, const ROWS: usize, const VECTORS: usize, const TRACED: bool>(
+    Tile { left, strip, target, stride }: Tile<'_, T>,
+    witnesses: &mut [T],
+) where
+    T: Value,
+    S: Semiring<T>,
+    V: Vector<T>,
+{
+    let width = VECTORS * V::LANES;
+    let left: [&Line<T>; ROWS] = array::from_fn(|row| &left[row]);
+    let mut pivot = V::constant(T::NOUGHT);
+    let (mut sums, mut seen) = ([[pivot; VECTORS]; ROWS], [[pivot; VECTORS]; ROWS]);
+    for (row, sums) in sums.iter_mut().enumerate() {
+        *sums = load_row(&target[row * stride..]);
+        // The next tile is the one to the right.
+        for vector in VECTORS..2 * VECTORS {
+            V::prefetch(target.as_ptr().wrapping_add(row * stride + vector * V::LANES));
+        }
+    }
+    for (k, right) in (0..DEPTH).zip(strip.chunks_exact(width)) {
+        let right: [V; VECTORS] = load_row(right);
+        pivot = V::apply(Op::WrappingAdd, pivot, V::constant(T::UNIT));
+        for row in 0..ROWS {
+            let to_pivot = V::constant(left[row][k]);
+            for vector in 0..VECTORS {
+                let old = sums[row][vector];
+                sums[row][vector] = S::add(old, S::mul(to_pivot, right[vector]));
+                if TRACED {
+                    seen[row][vector] = old.if_equal(sums[row][vector], seen[row][vector], pivot);
+                }
+            }
+        }
+    }
+    for row in 0..ROWS {
+        store_row(sums[row], &mut target[row * stride..]);
+        if TRACED {
+            store_row(seen[row], &mut witnesses[row * width..]);
+        }
+    }
+}
+
+#[inline(always)]
+fn eliminate<T: Value, S: Semiring<T>, V: Vector<T>, const VECTORS: usize>(
+    Steps { strip, history, pivots }: Steps<'_, T>,
+) {
+    let width = VECTORS * V::LANES;
+    for pivot in pivots {
+        let column = &history[pivot];
+        let mut pivot_row: [V; VECTORS] = load_row(&strip[pivot * width..]);
+        for vector in &mut pivot_row {
+            *vector = S::mul(V::constant(column[pivot]), *vector);
+        }
+        for (entries, &to_pivot) in strip.chunks_exact_mut(width).zip(column) {
+            let mut row: [V; VECTORS] = load_row(entries);
+            for (vector, &onward) in row.iter_mut().zip(&pivot_row) {
+                *vector = S::add(*vector, S::mul(V::constant(to_pivot), onward));
+            }
+            store_row(row, entries);
+        }
+        store_row(pivot_row, &mut strip[pivot * width..]);
+    }
+}
+
+/// As [`eliminate`] for a selective semiring, whose stars are `ONE`, with the predecessor of each entry.
+/// It is a small part of the work, and left to the compiler to vectorise.
+#[inline(always)]
+fn traced_eliminate<T: Value, S: Semiring<T>>(
+    Steps { strip, history, pivots }: Steps<'_, T>,
+    before: &mut [u32],
+    width: usize,
+) {
+    for pivot in pivots {
+        let place = pivot * width..(pivot + 1) * width;
+        let (pivot_row, pivot_before) = (strip[place.clone()].to_vec(), before[place].to_vec());
+        let rows = strip.chunks_exact_mut(width).zip(before.chunks_exact_mut(width));
+        for ((row, before), &to_pivot) in rows.zip(&history[pivot]) {
+            for j in 0..width {
+                let new = S::add(One(row[j]), S::mul(One(to_pivot), One(pivot_row[j]))).0;
+                before[j] = if new == row[j] { before[j] } else { pivot_before[j] };
+                row[j] = new;
+            }
+        }
+    }
+}

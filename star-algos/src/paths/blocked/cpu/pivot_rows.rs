@@ -1,0 +1,95 @@
+//! The first two phases of a round: Warshall-Floyd on the pivot rows, a strip at a time.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::kernels::{Kernels, Line, Steps};
+use super::{DEPTH, gather, strip_columns, with_traces};
+use crate::paths::Value;
+use crate::paths::blocked::{Algebra, NO_VERTEX};
+
+pub(super) struct PivotRows<'a, T> {
+    pub algebra: &'a Algebra<T>,
+    pub kernels: &'a Kernels<T>,
+    /// They start at a multiple of `DEPTH`, and so of the strips' width.
+    pub pivots: Range<usize>,
+    pub columns: usize,
+    pub entries: &'a [T],
+    /// Empty unless the solve is traced.
+    pub before: &'a [u32],
+}
+
+impl<T: Value> PivotRows<'_, T> {
+    /// Puts the rows' new entries and predecessors in the panel, and appends the pivots to `cycles`.
+    pub fn close(&self, panel: &mut [T], panel_before: &mut [u32], cycles: &mut Vec<T>) {
+        let (width, depth) = (self.kernels.width, self.pivots.len());
+        let history = self.history(panel, cycles);
+        let strips = with_traces(panel, DEPTH * width, panel_before, DEPTH * width);
+        strips.enumerate().for_each(|(index, (strip, before))| {
+            self.load(index, strip, before);
+            let steps =
+                Steps { strip: &mut strip[..depth * width], history: &history, pivots: 0..depth };
+            // SAFETY: the kernels are those of this processor.
+            unsafe {
+                match before {
+                    [] => (self.kernels.eliminate)(steps),
+                    _ => (self.kernels.traced_eliminate)(steps, before),
+                }
+            }
+        });
+    }
+
+    /// Each strip of the diagonal block needs only the steps up to its own last pivot.
+    fn history(&self, scratch: &mut [T], cycles: &mut Vec<T>) -> Vec<Line<T>> {
+        let (width, depth) = (self.kernels.width, self.pivots.len());
+        let mut history = vec![[self.algebra.zero; DEPTH]; depth];
+        let strip = &mut scratch[..depth * width];
+        let run = |strip: &mut [T], history: &[Line<T>], pivots| {
+            // SAFETY: the kernels are those of this processor.
+            unsafe { (self.kernels.eliminate)(Steps { strip, history, pivots }) }
+        };
+        for first in (0..depth).step_by(width) {
+            let index = (self.pivots.start + first) / width;
+            self.gather(self.entries, index, strip);
+            run(strip, &history, 0..first);
+            for pivot in first..depth.min(first + width) {
+                let column = &mut history[pivot];
+                let rows = strip.chunks(width);
+                column.iter_mut().zip(rows).for_each(|(entry, row)| *entry = row[pivot - first]);
+                cycles.push(column[pivot]);
+                column[pivot] = (self.algebra.star)(column[pivot]);
+                run(strip, &history, pivot..pivot + 1);
+            }
+        }
+        history
+    }
+
+    fn load(&self, index: usize, strip: &mut [T], before: &mut [u32]) {
+        let is_traced = !before.is_empty();
+        self.gather(self.entries, index, strip);
+        if is_traced {
+            self.gather(self.before, index, before);
+        }
+        let columns = strip_columns(index, self.kernels, self.columns);
+        if !self.pivots.contains(&columns.start) {
+            return;
+        }
+        // A selective semiring gives the same values from the old entries, whose predecessors must stay.
+        if !is_traced {
+            strip.fill(self.algebra.zero);
+        }
+        for (place, column) in columns.enumerate() {
+            let diagonal = (column - self.pivots.start) * self.kernels.width + place;
+            strip[diagonal] = self.algebra.one;
+            if is_traced {
+                before[diagonal] = NO_VERTEX;
+            }
+        }
+    }
+
+    fn gather<E: Copy>(&self, rows: &[E], index: usize, strip: &mut [E]) {
+        let columns = strip_columns(index, self.kernels, self.columns);
+        gather(rows, rows.len() / self.pivots.len(), columns, strip, self.kernels.width);
+    }
+}

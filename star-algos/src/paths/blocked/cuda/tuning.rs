@@ -1,0 +1,36 @@
+//! The sizes that the kernels are compiled for.
+
+/// The columns that a warp replays the history on. A row's part of them is one access.
+pub(super) const PANEL_WIDTH: usize = 4;
+/// Small blocks spread the few warps of a small matrix over all multiprocessors.
+pub(super) const PANEL_THREADS: usize = 128;
+/// The threads along each side of a block of `update`.
+pub(super) const SIDE: usize = 16;
+/// A block holds the diagonal block in registers, which leaves no room for more pivots.
+pub(in crate::paths::blocked) const MOST_DEPTH: usize = 128;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Tuning {
+    /// The pivots in a round. More make fewer passes over the matrix, and a longer first phase, in
+    /// which one multiprocessor works alone.
+    pub depth: usize,
+    /// The rows and the columns of a thread's sums. More read less for each update, and make fewer
+    /// blocks to fill the card with.
+    pub span: usize,
+}
+
+impl Tuning {
+    /// For a result of about `n` by `n`.
+    pub fn for_size(n: usize) -> Self {
+        match n {
+            ..1536 => Self { depth: 64, span: 4 },
+            1536..4096 => Self { depth: 64, span: 8 },
+            _ => Self { depth: MOST_DEPTH, span: 8 },
+        }
+    }
+
+    /// The rows and the columns of a block's tile.
+    pub fn tile(self) -> usize {
+        SIDE * self.span
+    }
+}

@@ -1,0 +1,196 @@
+//! Closures and products: the checks that each kind of semiring needs around the engine.
+
+use super::sums::{self, Aim};
+use super::{Matrix, Rewrite, Routes, Survey, ensure_equal, ensure_square, inverse};
+use crate::paths::blocked::{self, Algebra, Engine, Native, Progress};
+use crate::paths::semiring::lanes::{One, Op};
+use crate::paths::{Error, Result, Selective, Semiring, Value};
+
+/// How a semiring is solved.
+#[derive(Clone, Copy, Debug)]
+pub enum Rules<T> {
+    /// By its own operations. `once_more(x, s)` is `ONE + x * s`.
+    Own {
+        algebra: Algebra<T>,
+        once_more: fn(T, T) -> T,
+    },
+    Sums(Aim),
+    /// Each result is one of the weights, so nothing can overflow.
+    Bottleneck(Native),
+    Probabilities,
+    Real,
+}
+
+impl<T: Value> Rules<T> {
+    pub(crate) fn of<S: Semiring<T>>() -> Self {
+        let once_more = |cycle, star| S::add(One(S::ONE), S::mul(One(cycle), One(star))).0;
+        Self::Own { algebra: Algebra::of::<S>(), once_more }
+    }
+}
+
+/// What a caller within the crate may add to a solve.
+#[derive(Clone, Copy)]
+pub(crate) struct Control<'a, T: Value> {
+    pub progress: Progress<'a>,
+    /// Johnson's potentials of the weights, or for `Longest` of their negatives, if they are known.
+    /// They also vouch that there is no cycle that the semiring forbids.
+    pub potentials: Option<&'a [T::Wide]>,
+    pub is_traced: bool,
+}
+
+/// A closure, with its predecessors if it was traced.
+pub(super) type Solved<T> = (Matrix<T>, Option<Matrix<u32>>);
+
+/// # Path problems
+///
+/// Each first checks that the weights lie in the semiring's domain. With the library's semirings, a
+/// result that the type may not hold is an [`Overflow`](Error::Overflow).
+impl<T: Value> Matrix<T> {
+    /// The semiring's sum over all paths between each pair of vertices, the empty path included. It is
+    /// found in the matrix's own memory, unless a clone shares that.
+    pub fn closure<S: Semiring<T>>(self, _semiring: S) -> Result<Self> {
+        Ok(self.solve::<S>(Control::new())?.0)
+    }
+
+    /// The [closure](Self::closure), with a best path for each pair.
+    pub fn routes<S: Selective<T>>(self, _semiring: S) -> Result<Routes<T>> {
+        let (values, predecessors) =
+            self.solve::<S>(Control { is_traced: true, ..Control::new() })?;
+        Ok(Routes { values, predecessors: predecessors.expect("the solve was traced") })
+    }
+
+    /// The matrix product in a semiring: the sum over the paths of one arc of this matrix and one of `right`.
+    ///
+    /// ```
+    /// # use star_algos::paths::{Error, Matrix, Shortest};
+    /// # let device = star_core::Device::cpu();
+    /// let to_hubs = Matrix::from_slice(&device, 1, 2, &[3, 5])?;
+    /// let from_hubs = Matrix::from_slice(&device, 2, 2, &[9, 1, 4, i32::MAX])?;
+    /// assert_eq!(to_hubs.product(Shortest, &from_hubs)?.to_vec()?, [9, 4]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn product<S: Semiring<T>>(&self, _semiring: S, right: &Self) -> Result<Self> {
+        self.device().ensure_same(right.device())?;
+        ensure_equal("columns of the left matrix and rows of the right", self.columns, right.rows)?;
+        let surveys = [self.admit(S::ZERO, &S::DOMAIN)?, right.admit(S::ZERO, &S::DOMAIN)?];
+        let multiply = |native| self.multiply(T::algebra(native), right);
+        match S::rules() {
+            Rules::Own { algebra, .. } => self.multiply(algebra, right)?.without_nan(),
+            Rules::Sums(aim) => sums::product(aim, [self, right], &surveys),
+            Rules::Bottleneck(native) => multiply(native),
+            Rules::Probabilities => {
+                let product = multiply(Native::MaxTimes)?;
+                let result = product.survey(T::NOUGHT)?.all;
+                let is_full = result.count == (product.rows * product.columns) as u64;
+                let least = T::apply(Op::Mul, surveys[0].all.least, surveys[1].all.least);
+                ensure_fits::<T>(least >= T::TINY || is_full && result.least >= T::TINY)?;
+                Ok(product)
+            }
+            Rules::Real => {
+                let product = multiply(Native::Elimination)?;
+                ensure_fits::<T>(product.is_finite()?)?;
+                Ok(product)
+            }
+        }
+    }
+
+    pub(crate) fn solve<S: Semiring<T>>(mut self, control: Control<'_, T>) -> Result<Solved<T>> {
+        ensure_square(self.rows, self.columns)?;
+        let weights = self.admit(S::ZERO, &S::DOMAIN)?;
+        match S::rules() {
+            Rules::Own { algebra, once_more } => self.solve_own(algebra, once_more, control),
+            Rules::Sums(aim) => sums::solve(aim, self, &weights, control),
+            Rules::Bottleneck(native) => self.solve_natively(native, control),
+            Rules::Probabilities => self.solve_probabilities(&weights, control),
+            Rules::Real => {
+                self.negate()?;
+                self.add_identity()?;
+                Ok((inverse::invert(&self, control.progress)?, None))
+            }
+        }
+    }
+
+    pub(super) fn solve_natively(
+        mut self,
+        native: Native,
+        control: Control<'_, T>,
+    ) -> Result<Solved<T>> {
+        let device = self.device().clone();
+        let mut engine = Engine::new(&device, T::algebra(native), &mut self, control.is_traced)?;
+        engine.run(&mut self, control.progress, |_, _| Ok(()))?;
+        Ok((self, engine.into_predecessors()))
+    }
+
+    fn solve_own(
+        mut self,
+        algebra: Algebra<T>,
+        once_more: fn(T, T) -> T,
+        control: Control<'_, T>,
+    ) -> Result<Solved<T>> {
+        let device = self.device().clone();
+        let mut engine = Engine::new(&device, algebra, &mut self, control.is_traced)?;
+        engine.run(&mut self, control.progress, |_, _| Ok(()))?;
+        let converges = |cycle: T| {
+            let star = (algebra.star)(cycle);
+            let (next, limit) = (once_more(cycle, star), star.to_f64());
+            let margin = 16.0 * T::EPSILON * limit.abs().max(algebra.one.to_f64().abs());
+            next == star
+                || T::IS_FLOAT && margin.is_finite() && (next.to_f64() - limit).abs() <= margin
+        };
+        match engine.cycles()?.into_iter().position(|cycle| !converges(cycle)) {
+            Some(vertex) => Err(Error::Divergent { vertex }),
+            None => Ok((self.without_nan()?, engine.into_predecessors())),
+        }
+    }
+
+    /// A pair whose probability was lost is one arc beyond a pair whose probability was kept.
+    fn solve_probabilities(
+        self,
+        weights: &Survey<T>,
+        control: Control<'_, T>,
+    ) -> Result<Solved<T>> {
+        let (closure, predecessors) = self.solve_natively(Native::MaxTimes, control)?;
+        let result = closure.survey(T::NOUGHT)?.pairs;
+        let beyond =
+            if result.count == closure.pair_count() { T::UNIT } else { weights.pairs.least };
+        ensure_fits::<T>(result.count == 0 || T::apply(Op::Mul, result.least, beyond) >= T::TINY)?;
+        Ok((closure, predecessors))
+    }
+
+    pub(super) fn multiply(&self, algebra: Algebra<T>, right: &Self) -> Result<Self> {
+        let mut product = Self::zeroed(self.device(), self.rows, right.columns)?;
+        product.rewrite(&Rewrite::replacing(T::NOUGHT, algebra.zero))?;
+        blocked::multiply(algebra, self, right, &mut product)?;
+        Ok(product)
+    }
+
+    /// The ordered pairs of distinct vertices.
+    pub(super) fn pair_count(&self) -> u64 {
+        (self.rows * self.rows.saturating_sub(1)) as u64
+    }
+
+    pub(super) fn negate(&mut self) -> Result<()> {
+        self.rewrite(&Rewrite { negates: true, ..Rewrite::replacing(T::NOUGHT, T::NOUGHT) })
+    }
+
+    pub(super) fn is_finite(&self) -> Result<bool> {
+        Ok(self.survey(T::NOUGHT)?.all.lies_in(&(T::LEAST_FINITE..=T::GREATEST_FINITE)))
+    }
+
+    fn without_nan(self) -> Result<Self> {
+        ensure_fits::<T>(
+            !T::IS_FLOAT || self.survey(T::NOUGHT)?.all.lies_in(&(T::LEAST..=T::GREATEST)),
+        )?;
+        Ok(self)
+    }
+}
+
+impl<T: Value> Control<'_, T> {
+    pub fn new() -> Self {
+        Self { progress: None, potentials: None, is_traced: false }
+    }
+}
+
+pub(super) fn ensure_fits<T: Value>(fits: bool) -> Result<()> {
+    if fits { Ok(()) } else { Err(Error::Overflow { number_type: T::NAME }) }
+}

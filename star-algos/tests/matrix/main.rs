@@ -1,0 +1,13 @@
+//! The blocked engine, against plain loops.
+
+#[macro_use]
+mod support;
+
+mod bits;
+mod closures;
+mod faults;
+mod inverses;
+mod large;
+mod own_semirings;
+mod products;
+mod storage;
