@@ -15,7 +15,6 @@ mod tables;
 mod weight;
 
 pub use dynamic::{DynamicClosure, DynamicPaths};
-pub(crate) use edge_list::ensure_vertex;
 pub use edge_list::{Direction, Edge, Graph};
 pub use error::{Error, Result};
 pub use results::{
