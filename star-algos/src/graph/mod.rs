@@ -25,5 +25,5 @@ pub use sparse::SparseSolver;
 pub use weight::Weight;
 
 pub(crate) use edge_list::{Way, ensure_vertex};
-pub(crate) use tables::Footprint;
+pub(crate) use tables::{Footprint, arc_table};
 pub(crate) use weight::WeightList;

@@ -1,6 +1,8 @@
 //! Path problems on a graph: choosing an algorithm and a type of number, and reading the answer.
 
 mod cost;
+mod dense;
+mod memory;
 mod numbers;
 mod options;
 mod plan;
@@ -24,7 +26,7 @@ pub use solution::Solution;
 pub use tree::Tree;
 pub(crate) use weights::Weights;
 
-use self::planner::{KeptNetwork, Planner};
+use self::planner::{KeptNetwork, Overflowed, Planner};
 use super::sparse::Team;
 use super::{Error, Result};
 use crate::graph::{Graph, ensure_vertex};
@@ -109,21 +111,20 @@ impl<'g> Problem<'g> {
     /// long work: a weight outside the goal's domain, or a job too large for memory. It may search
     /// from a few sources, and so may meet a forbidden cycle too.
     pub fn plan(&self, device: &Device) -> Result<Plan> {
-        let watch = device.watch();
-        self.planner(&Team::new(device, &watch, &|_| ()))?.plan(NumberType::Bit)
+        let team = Team { device, watch: &device.watch(), progress: &|_| () };
+        self.planner(&team)?.plan(Overflowed::NOTHING)
     }
 
     /// The values of all pairs. Any cycle that the goal forbids is an error.
     pub fn all_pairs(&self, device: &Device) -> Result<Solution<'g>> {
-        let watch = device.watch();
-        let team = Team::new(device, &watch, &self.progress);
-        let planner = self.planner(&team)?;
-        let mut plan = planner.plan(NumberType::Bit)?;
+        let team = Team { device, watch: &device.watch(), progress: &self.progress };
+        let (planner, mut overflowed) = (self.planner(&team)?, Overflowed::NOTHING);
         loop {
-            let wider = plan.number_type.wider();
-            match (solve::all_pairs(&planner, plan), wider) {
-                (Err(Error::Overflow { .. }), Some(wider)) => plan = planner.plan(wider)?,
-                (solution, _) => return solution.inspect(|_| team.report(1.0)),
+            let plan = planner.plan(overflowed)?;
+            let next = planner.after_overflow(&plan, overflowed);
+            match (planner.solve(plan), next) {
+                (Err(Error::Overflow { .. }), Some(next)) => overflowed = next,
+                (solution, _) => return solution.inspect(|_| (self.progress)(1.0)),
             }
         }
     }

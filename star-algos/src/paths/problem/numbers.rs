@@ -1,10 +1,8 @@
 //! The types in which values are kept.
 
-use star_core::Element;
-
 use crate::graph::Weight;
-use crate::paths::Error;
 use crate::paths::sparse::{Entries, Number};
+use crate::paths::{Error, Value};
 
 /// The integers and the floats are each in order of their width.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -57,22 +55,18 @@ impl NumberType {
 }
 
 /// An entry of a matrix of values.
-pub(crate) trait Entry: Element + PartialOrd {
+pub(crate) trait Entry: Value {
     const TYPE: NumberType;
-    const NOUGHT: Self;
-    const UNIT: Self;
-    /// The ends of the type, which for floats are infinite.
-    const LEAST: Self;
-    const GREATEST: Self;
 
     /// The entry for a number, and whether it holds it: an integer exactly and not as one of the
     /// ends that stand for infinity, a float with all its digits.
     fn holding(number: Number) -> (Self, bool);
 
-    fn number(self) -> Number;
-
     /// The weight for which it stands. An integer counts units of `10^-decimals`.
     fn weight(self, decimals: u32) -> Option<Weight>;
+
+    /// The same for a sum of entries.
+    fn total(sum: Self::Wide, decimals: u32) -> Option<Weight>;
 
     fn entries(row: &mut [Self]) -> Entries<'_>;
 }
@@ -81,10 +75,6 @@ macro_rules! integers {
     ($($integer:ident $variant:ident $too_low:expr),*) => {$(
         impl Entry for $integer {
             const TYPE: NumberType = NumberType::$variant;
-            const NOUGHT: Self = 0;
-            const UNIT: Self = 1;
-            const LEAST: Self = Self::MIN;
-            const GREATEST: Self = Self::MAX;
 
             #[inline(always)]
             fn holding(number: Number) -> (Self, bool) {
@@ -92,14 +82,13 @@ macro_rules! integers {
                 (units as Self, (i128::from($too_low) < units) & (units < Self::MAX.into()))
             }
 
-            #[inline(always)]
-            fn number(self) -> Number {
-                Number::Exact(self.into())
-            }
-
             #[inline]
             fn weight(self, decimals: u32) -> Option<Weight> {
                 Some(Weight::from_small_units(self.into(), decimals))
+            }
+
+            fn total(sum: i128, decimals: u32) -> Option<Weight> {
+                Some(Weight::from_wide_units(sum, decimals))
             }
 
             fn entries(row: &mut [Self]) -> Entries<'_> {
@@ -114,10 +103,6 @@ macro_rules! floats {
     ($($float:ident $variant:ident),*) => {$(
         impl Entry for $float {
             const TYPE: NumberType = NumberType::$variant;
-            const NOUGHT: Self = 0.0;
-            const UNIT: Self = 1.0;
-            const LEAST: Self = Self::NEG_INFINITY;
-            const GREATEST: Self = Self::INFINITY;
 
             #[inline(always)]
             fn holding(number: Number) -> (Self, bool) {
@@ -125,13 +110,12 @@ macro_rules! floats {
                 (real as Self, (real == 0.0) | (real as Self).is_normal())
             }
 
-            #[inline(always)]
-            fn number(self) -> Number {
-                Number::Real(self.into())
-            }
-
             fn weight(self, _decimals: u32) -> Option<Weight> {
                 self.try_into().ok()
+            }
+
+            fn total(sum: f64, _decimals: u32) -> Option<Weight> {
+                sum.try_into().ok()
             }
 
             fn entries(row: &mut [Self]) -> Entries<'_> {
@@ -142,18 +126,18 @@ macro_rules! floats {
 }
 floats!(f32 F32, f64 F64);
 
-/// `$body`, with `$T` as the [`Entry`] of a [`NumberType`].
+/// `$body`, with `$T` as the [`Entry`] of a [`NumberType`], which a list may narrow down.
 macro_rules! with_entry {
     ($number_type:expr, $T:ident => $body:expr) => {
-        with_entry!(@arms $number_type, $T, $body, U16 u16, I32 i32, I64 i64, F32 f32, F64 f64)
+        with_entry!($number_type, [U16 u16, I32 i32, I64 i64, F32 f32, F64 f64] $T => $body)
     };
-    (@arms $number_type:expr, $T:ident, $body:expr, $($variant:ident $type:ty),*) => {
+    ($number_type:expr, [$($variant:ident $type:ty),*] $T:ident => $body:expr) => {
         match $number_type {
             $(NumberType::$variant => {
                 type $T = $type;
                 $body
             })*
-            NumberType::Bit | NumberType::I128 => unreachable!("no matrix has such entries"),
+            other => unreachable!("no plan has a matrix of {other:?} here"),
         }
     };
 }

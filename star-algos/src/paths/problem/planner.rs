@@ -2,18 +2,32 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use star_core::DeviceKind;
+use star_core::{DeviceKind, Watch};
 
 use super::cost::{Machine, PROBES, Work};
-use super::{Algorithm, Goal, Method, NumberType, Plan, Problem, Weights, solve};
-use crate::graph::Way;
+use super::{Algorithm, Goal, Method, NumberType, Plan, Problem, Weights};
+use crate::graph::{Footprint, Way};
 use crate::paths::Result;
-use crate::paths::sparse::{self, Cost, NO_VERTEX, Network, Team};
+use crate::paths::blocked::NO_VERTEX;
+use crate::paths::sparse::{self, Network, Team};
 
 pub(super) struct Planner<'p, 'g> {
     pub problem: &'p Problem<'g>,
     pub weights: Weights<'g>,
     pub team: &'p Team<'p>,
+}
+
+/// What has been tried, and was too narrow.
+#[derive(Clone, Copy)]
+pub(super) struct Overflowed {
+    /// Each type before this one.
+    least_type: NumberType,
+    /// The dense engine, in the widest type.
+    dense: bool,
+}
+
+impl Overflowed {
+    pub const NOTHING: Self = Self { least_type: NumberType::Bit, dense: false };
 }
 
 /// What a choice rests on.
@@ -24,14 +38,13 @@ struct Knowledge {
     search: Algorithm,
     /// The greatest size of a value that has been seen.
     seen: f64,
-    /// Narrower types have overflowed.
-    least_type: NumberType,
+    overflowed: Overflowed,
 }
 
 impl Planner<'_, '_> {
-    /// The quickest plan that fits, in no type narrower than `least_type`.
-    pub fn plan(&self, least_type: NumberType) -> Result<Plan> {
-        let mut known = self.guess(least_type);
+    /// The quickest plan that fits.
+    pub fn plan(&self, overflowed: Overflowed) -> Result<Plan> {
+        let mut known = self.guess(overflowed);
         let (mut plan, mut seconds) = self.choose(known)?;
         if !self.wants_probe(&plan, known.work.affords_probe(seconds)) {
             return Ok(plan);
@@ -50,11 +63,24 @@ impl Planner<'_, '_> {
         Ok(plan)
     }
 
+    /// What to rule out if `plan` overflows, unless nothing would be left. Searches know whether a
+    /// value fits, where the dense engine may only fear that it does not.
+    pub fn after_overflow(&self, plan: &Plan, before: Overflowed) -> Option<Overflowed> {
+        let may_search = self.problem.method == Method::Auto && self.weights.goal != Goal::Inverse;
+        match plan.number_type.wider() {
+            Some(least_type) => Some(Overflowed { least_type, ..before }),
+            None if may_search && plan.method() == Method::Blocked => {
+                Some(Overflowed { dense: true, ..Overflowed::NOTHING })
+            }
+            None => None,
+        }
+    }
+
     pub fn network(&self) -> Result<Arc<dyn Network>> {
         self.problem.network.get(&self.weights, self.team.watch)
     }
 
-    fn guess(&self, least_type: NumberType) -> Knowledge {
+    fn guess(&self, overflowed: Overflowed) -> Knowledge {
         let Weights { graph, goal, .. } = self.weights;
         let (n, m) = (graph.vertex_count(), graph.arc_count(Way::Forward));
         let work = Work::guessed(n, m, self.problem.predecessors, self.weights.cost_type());
@@ -63,7 +89,7 @@ impl Planner<'_, '_> {
             Goal::Longest => Algorithm::Topological,
             _ => Algorithm::Dijkstra,
         };
-        Knowledge { work, search, seen: 0.0, least_type }
+        Knowledge { work, search, seen: 0.0, overflowed }
     }
 
     /// A probe tells which method is quicker, and which types are hopeless.
@@ -120,7 +146,7 @@ impl Planner<'_, '_> {
             plan.ensure_fits()?;
         }
         let dense_type = self.plan_for(Algorithm::WarshallFloyd, known).number_type;
-        let repays_gpu = self.allows_dense() && {
+        let repays_gpu = self.allows_dense(known) && {
             let on_cpu = Machine { has_gpu: false, ..machine };
             let without = |(_, plan): &(_, Plan)| {
                 known.work.seconds(plan.algorithm, plan.number_type, on_cpu)
@@ -136,7 +162,7 @@ impl Planner<'_, '_> {
         let sparse = self.problem.method != Method::Blocked && goal != Goal::Inverse;
         let breadth = sparse && goal != Goal::Closure && self.weights.only_count_arcs();
         let candidates = [
-            (Algorithm::WarshallFloyd, self.allows_dense()),
+            (Algorithm::WarshallFloyd, self.allows_dense(known)),
             (known.search, sparse),
             (Algorithm::Breadth, breadth),
             (Algorithm::Elimination, known.work.descents.is_some()),
@@ -144,23 +170,25 @@ impl Planner<'_, '_> {
         candidates.into_iter().filter_map(|(algorithm, applies)| applies.then_some(algorithm))
     }
 
-    fn allows_dense(&self) -> bool {
-        // Searches can use all of `i64`, and the dense engine only half.
-        let may_overflow = self.weights.float_type().is_none() && self.weights.bound() >= i64::ROOM;
+    fn allows_dense(&self, known: Knowledge) -> bool {
         match self.problem.method {
-            Method::Auto => !may_overflow && self.weights.goal == Goal::Inverse,
+            Method::Auto => !known.overflowed.dense && !self.needs_searches_for_predecessors(),
             method => method == Method::Blocked,
         }
     }
 
     fn plan_for(&self, algorithm: Algorithm, known: Knowledge) -> Plan {
-        let number_type =
-            self.weights.narrowest(algorithm.method(), known.seen).max(known.least_type);
-        let device = match algorithm.method() {
-            Method::Blocked => self.team.device.clone(),
-            _ => sparse::host(self.team.device),
-        };
-        let [device_bytes, host_bytes] = solve::bytes(self, algorithm, number_type, &known.work);
+        let (method, goal) = (algorithm.method(), self.weights.goal);
+        let is_dense = method == Method::Blocked;
+        // Where a pair has no path, the dense engine wants room for one more arc to be sure of it.
+        let has_gaps = known.work.reached[0] < known.work.vertices as f64;
+        let wants_room = is_dense && has_gaps && !goal.is_bottleneck();
+        let size = known.seen + if wants_room { self.weights.heaviest() } else { 0.0 };
+        let number_type = self.weights.narrowest(method, size).max(known.overflowed.least_type);
+        let device =
+            if is_dense { self.team.device.clone() } else { sparse::host(self.team.device) };
+        let Footprint { device: device_bytes, host: host_bytes } =
+            self.footprint(algorithm, number_type, &known.work);
         let decimals = self.weights.decimals();
         Plan {
             algorithm,
@@ -184,7 +212,7 @@ impl Planner<'_, '_> {
 pub(super) struct KeptNetwork(Mutex<Option<Arc<dyn Network>>>);
 
 impl KeptNetwork {
-    pub fn get(&self, weights: &Weights<'_>, watch: &star_core::Watch) -> Result<Arc<dyn Network>> {
+    pub fn get(&self, weights: &Weights<'_>, watch: &Watch) -> Result<Arc<dyn Network>> {
         let mut kept = self.lock();
         match &*kept {
             Some(network) => Ok(network.clone()),

@@ -1,14 +1,16 @@
 //! The answer for all pairs.
 
+use std::any::Any;
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::planner::KeptNetwork;
-use super::stored::{Matrix, Stored};
-use super::{Goal, Plan, Weights, tree};
+use super::stored::Stored;
+use super::{Goal, Plan, Weights};
 use crate::graph::{Closure, Summary, Weight, ensure_vertex};
-use crate::paths::sparse::NO_VERTEX;
-use crate::paths::{Error, Result};
+use crate::paths::blocked::NO_VERTEX;
+use crate::paths::matrix::trace_back;
+use crate::paths::{Error, Matrix, Result, Value};
 
 /// The values of all pairs. They stay on the [plan's device](Plan::device) until a method reads them.
 ///
@@ -82,7 +84,24 @@ impl Solution<'_> {
         if self.weights.goal == Goal::Inverse {
             return Err(Error::Unsupported("an inverse has no paths".to_owned()));
         }
-        Ok(tree::path(&self.parents(from)?, from, to))
+        trace_back(&self.parents(from)?, from, to)
+    }
+
+    /// The matrix that [`with_predecessors`](super::Problem::with_predecessors) asks for. Entry
+    /// `(i, j)` is the vertex before `j` on the path from `i`, or `u32::MAX` if there is none.
+    pub fn predecessors(&self) -> Option<&Matrix<u32>> {
+        self.predecessors.as_ref()
+    }
+
+    /// The values where they lie, if `T` is the plan's [type](Plan::number_type). They are as the
+    /// goal's [semiring](crate::paths::Semiring) has them, and integers are [scaled](Plan::decimals).
+    pub fn matrix<T: Value>(&self) -> Option<&Matrix<T>> {
+        (&*self.values as &dyn Any).downcast_ref()
+    }
+
+    /// The bits where they lie, if the goal is [`Goal::Closure`].
+    pub fn closure(&self) -> Option<&Closure> {
+        (&*self.values as &dyn Any).downcast_ref()
     }
 
     pub(super) fn parents(&self, source: usize) -> Result<Arc<[u32]>> {

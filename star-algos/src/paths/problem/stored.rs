@@ -2,25 +2,9 @@
 
 use std::any::Any;
 
-use star_core::{Array, Element};
-
-use super::{Entry, Goal, Weights};
+use super::{Entry, Goal, NumberType, Weights};
 use crate::graph::{Closure, Summary, Weight};
-use crate::paths::Result;
-use crate::paths::sparse::Number;
-
-/// A square matrix on the host.
-pub(super) struct Matrix<T> {
-    pub entries: Array<T>,
-    pub n: usize,
-}
-
-impl<T: Element> Matrix<T> {
-    pub fn row(&self, row: usize) -> Result<Vec<T>> {
-        let copy = |all: &[T]| all[row * self.n..][..self.n].to_vec();
-        Ok(self.entries.lend(|view| view.as_slice().map(copy).unwrap_or_default())?)
-    }
-}
+use crate::paths::{Matrix, Result};
 
 /// The values of all pairs, for the weights that they were solved for.
 pub(super) trait Stored: Any + Send + Sync {
@@ -32,7 +16,7 @@ pub(super) trait Stored: Any + Send + Sync {
 
 impl<T: Entry> Stored for Matrix<T> {
     fn value(&self, weights: &Weights<'_>, from: usize, to: usize) -> Result<Option<Weight>> {
-        Ok(read(self.row(from)?[to], weights, from == to))
+        Ok(read(self.get(from, to)?, weights, from == to))
     }
 
     fn row(&self, weights: &Weights<'_>, from: usize) -> Result<Vec<Option<Weight>>> {
@@ -44,7 +28,7 @@ impl<T: Entry> Stored for Matrix<T> {
         let decimals = weights.decimals();
         let scale = 10_f64.powi(decimals as i32);
         for (value, entry) in row.iter_mut().zip(self.row(from)?) {
-            let units = entry.number().to_f64();
+            let units = entry.to_f64();
             *value = match decimals {
                 _ if entry == absent => no_path,
                 0 => units,
@@ -61,23 +45,10 @@ impl<T: Entry> Stored for Matrix<T> {
 
     fn summary(&self, weights: &Weights<'_>) -> Result<Summary> {
         let [absent, _] = weights.goal.ends::<T>();
-        let (mut reachable_pairs, mut exact, mut real, mut max) = (0, 0, 0.0, T::LEAST);
-        for from in 0..self.n {
-            for (to, entry) in self.row(from)?.into_iter().enumerate() {
-                if to != from && entry != absent {
-                    reachable_pairs += 1;
-                    max = if entry > max { entry } else { max };
-                    match entry.number() {
-                        Number::Exact(units) => exact += units,
-                        Number::Real(number) => real += number,
-                    }
-                }
-            }
-        }
-        let real = Weight::try_from(real).map_err(|_| T::TYPE.overflow())?;
-        let sum = Weight::from_wide_units(exact, weights.decimals()) + real;
-        let max = max.weight(weights.decimals()).filter(|_| reachable_pairs > 0);
-        Ok(Summary { reachable_pairs, sum, max })
+        let (pairs, decimals) = (self.survey(absent)?.pairs, weights.decimals());
+        let sum = T::total(pairs.sum, decimals).ok_or(NumberType::F64.overflow())?;
+        let max = pairs.greatest.weight(decimals).filter(|_| pairs.count > 0);
+        Ok(Summary { reachable_pairs: pairs.count, sum, max })
     }
 }
 

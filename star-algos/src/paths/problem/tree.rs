@@ -1,13 +1,13 @@
 //! The best paths from one vertex.
 
-use std::iter::successors;
-
 use star_core::Device;
 
-use super::{Entry, Goal, NumberType, Plan, Problem, Weights};
+use super::{Algorithm, Entry, Goal, NumberType, Plan, Problem, Weights};
 use crate::graph::{Graph, Way, Weight, ensure_vertex};
 use crate::paths::Result;
-use crate::paths::sparse::{self, NO_VERTEX, Number};
+use crate::paths::blocked::NO_VERTEX;
+use crate::paths::matrix::trace_back;
+use crate::paths::sparse::{self, Number};
 
 /// The bytes that a search for a tree holds for each vertex, at most: its list, its place on a
 /// depth-first path and in a heap, its potential, its cost and its value.
@@ -36,20 +36,23 @@ impl Tree {
 
     /// For each vertex reached, but the source, the one before it.
     pub fn parents(&self) -> Vec<Option<usize>> {
-        self.parents.iter().map(|&parent| vertex(parent)).collect()
+        self.parents
+            .iter()
+            .map(|&parent| (parent != NO_VERTEX).then_some(parent as usize))
+            .collect()
     }
 
     /// The vertices of a best path, from the source to `target`, if there is one.
     pub fn path_to(&self, target: usize) -> Result<Option<Vec<usize>>> {
         ensure_vertex(target, self.parents.len())?;
-        Ok(path(&self.parents, self.source, target))
+        trace_back(&self.parents, self.source, target)
     }
 
     pub(super) fn search(weights: &Weights<'_>, device: &Device, source: usize) -> Result<Self> {
         let (n, watch) = (weights.graph.vertex_count(), device.watch());
         let arc_bytes = 4 + weights.cost_type().bytes() as u128;
         let mut plan = Plan {
-            algorithm: super::Algorithm::Dijkstra,
+            algorithm: Algorithm::Dijkstra,
             number_type: weights.float_type().unwrap_or(weights.cost_type()),
             decimals: weights.decimals(),
             device: sparse::host(device),
@@ -110,15 +113,4 @@ fn weight(number: Number, plan: &Plan) -> Option<Weight> {
         Number::Real(_) if plan.number_type == NumberType::F32 => rounded::<f32>(number),
         Number::Real(_) => rounded::<f64>(number),
     }
-}
-
-fn vertex(parent: u32) -> Option<usize> {
-    (parent != NO_VERTEX).then_some(parent as usize)
-}
-
-/// The path from the root of a tree of parents to `target`, if the root is `source`.
-pub(super) fn path(parents: &[u32], source: usize, target: usize) -> Option<Vec<usize>> {
-    let mut path: Vec<_> = successors(Some(target), |&child| vertex(parents[child])).collect();
-    path.reverse();
-    (path[0] == source).then_some(path)
 }

@@ -114,6 +114,17 @@ impl<'g> Weights<'g> {
         are_equal && self.goal != Goal::Longest && !self.needs_potentials()
     }
 
+    /// Whether one of them would read as infinity in a matrix.
+    pub fn touch_the_ends_of_i64(&self) -> bool {
+        let Form::Units { units, .. } = self.form else { return false };
+        self.bound() >= i64::ROOM && units.iter().any(|&unit| unit == i64::MIN || unit == i64::MAX)
+    }
+
+    /// The size of the greatest of them.
+    pub fn heaviest(&self) -> f64 {
+        self.spread.greatest.max(-self.spread.least).max(0.0)
+    }
+
     /// No two simple paths differ by more than this, nor one from zero.
     pub fn bound(&self) -> f64 {
         let Spread { least, greatest, gain, loss, .. } = self.spread;
@@ -121,7 +132,7 @@ impl<'g> Weights<'g> {
         let n = self.graph.vertex_count() as f64;
         match self.goal {
             Goal::Shortest | Goal::Longest | Goal::Closure => gain.min(n * up) + loss.min(n * down),
-            _ => up.max(down),
+            _ => self.heaviest(),
         }
     }
 
@@ -145,10 +156,10 @@ impl<'g> Weights<'g> {
 
     /// The narrowest type for a matrix that holds the weights, and a value of the size `seen`.
     pub fn narrowest(&self, method: Method, seen: f64) -> NumberType {
-        let Spread { least, greatest, .. } = self.spread;
+        let least = self.spread.least;
         // The dense engine adds two values before it looks at the sum.
         let adds_unchecked = method == Method::Blocked && !self.goal.is_bottleneck();
-        let size = seen.max(greatest).max(-least);
+        let size = seen.max(self.heaviest());
         let is_below = |max: i32| size < f64::from(if adds_unchecked { max / 2 } else { max });
         // Where the greatest value is wanted, 0 in `u16` means no path.
         let is_unsigned = match self.goal {

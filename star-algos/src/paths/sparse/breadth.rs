@@ -5,16 +5,19 @@
 
 use std::mem::take;
 
-use super::NO_VERTEX;
+use star_core::Simd;
+
 use super::adjacency::Adjacency;
 use super::algebra::{Algebra, Cost};
 use super::rows::Row;
+use super::team::on_vectors;
 use crate::paths::Result;
+use crate::paths::blocked::NO_VERTEX;
 
 /// The sources of one search.
 pub(crate) const SOURCES: usize = u64::BITS as usize;
-/// The vertices whose levels are put together at a time, in registers.
-const RUN: usize = 32;
+/// The vertices whose levels are put together at a time, in the first cache.
+const RUN: usize = 256;
 
 pub(super) struct Breadth {
     /// The sources that have reached each vertex.
@@ -38,7 +41,6 @@ impl Breadth {
     }
 
     /// Fills up to [`SOURCES`] rows, for arcs of the cost `step`.
-    #[inline(always)]
     pub fn fill<A: Algebra>(
         &mut self,
         arcs: &Adjacency<A::Cost>,
@@ -64,10 +66,7 @@ impl Breadth {
             }
             self.frontier = frontier;
         }
-        for (lane, row) in rows.iter_mut().enumerate() {
-            self.write(lane, &costs, row)?;
-        }
-        Ok(())
+        self.write(&costs, rows)
     }
 
     #[inline(always)]
@@ -85,7 +84,6 @@ impl Breadth {
     }
 
     /// Makes the offers that are news the frontier of `level`, and says whether there are any.
-    #[inline(always)]
     fn advance(&mut self, level: usize) -> bool {
         self.frontier.clear();
         for (word, offered) in self.offered.iter_mut().enumerate() {
@@ -110,20 +108,38 @@ impl Breadth {
         true
     }
 
-    #[inline(always)]
-    fn write<C: Cost>(&self, lane: usize, costs: &[C], row: &mut Row) -> Result<()> {
+    /// Gives each vertex the cost of its level.
+    fn write<C: Cost>(&self, costs: &[C], rows: &mut [Row]) -> Result<()> {
+        let (mut levels, mut run) = ([0; RUN], [C::INFINITE; RUN]);
         for start in (0..self.seen.len()).step_by(RUN) {
-            let mut levels = [0; RUN];
-            for slice in self.slices.iter().rev() {
-                for (level, sources) in levels.iter_mut().zip(&slice[start..start + RUN]) {
-                    *level = *level << 1 | sources >> lane & 1;
-                }
+            for (lane, row) in rows.iter_mut().enumerate() {
+                self.read_levels(start, lane, row.simd, &mut levels);
+                run.iter_mut()
+                    .zip(&levels)
+                    .for_each(|(cost, &level)| *cost = costs[level as usize]);
+                row.store(start, &run)?;
             }
-            let mut run = [C::INFINITE; RUN];
-            run.iter_mut().zip(levels).for_each(|(cost, level)| *cost = costs[level as usize]);
-            row.store(start, &run)?;
         }
         Ok(())
+    }
+
+    fn read_levels(&self, start: usize, lane: usize, simd: Simd, levels: &mut [u64; RUN]) {
+        on_vectors(
+            simd,
+            #[inline(always)]
+            || {
+                for (part, target) in levels.as_chunks_mut::<32>().0.iter_mut().enumerate() {
+                    let mut in_registers = [0; 32];
+                    for slice in self.slices.iter().rev() {
+                        let words = &slice[start + part * 32..][..32];
+                        for (level, sources) in in_registers.iter_mut().zip(words) {
+                            *level = *level << 1 | sources >> lane & 1;
+                        }
+                    }
+                    *target = in_registers;
+                }
+            },
+        );
     }
 }
 

@@ -11,6 +11,7 @@ mod search;
 mod sweep;
 mod team;
 
+pub(crate) use adjacency::Adjacency;
 pub(crate) use algebra::{Cost, Number};
 pub(crate) use breadth::SOURCES as BREADTH_SOURCES;
 pub(crate) use elimination::Budget;
@@ -19,6 +20,3 @@ pub(crate) use reach::closure;
 pub(crate) use rows::{Entries, Row};
 pub(crate) use sweep::SOURCES as SWEEP_SOURCES;
 pub(crate) use team::{Team, host};
-
-/// The predecessor of a source, and of a vertex that it does not reach.
-pub(crate) const NO_VERTEX: u32 = u32::MAX;

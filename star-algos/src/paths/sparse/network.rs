@@ -12,7 +12,7 @@ use super::elimination::{Budget, Elimination};
 use super::rows::Row;
 use super::search::Search;
 use super::sweep::{self, Lanes, Sweep};
-use super::team::Team;
+use super::team::{Team, Worker};
 use crate::graph::Way;
 use crate::paths::potentials::{Arcs, potentials, topological_order};
 use crate::paths::problem::{Algorithm, Goal, NumberType, Weights};
@@ -27,7 +27,7 @@ const SOURCES: usize = 8;
 /// A vertex that a search has reached.
 pub(crate) struct Visit {
     pub vertex: usize,
-    /// [`NO_VERTEX`](super::NO_VERTEX) for the source.
+    /// `NO_VERTEX` for the source.
     pub parent: u32,
     pub value: Number,
     pub out_degree: usize,
@@ -119,34 +119,16 @@ impl<A: Algebra> Lists<A> {
         }
     }
 
-    fn fill_by_breadth(&self, rows: &mut [Row<'_>], team: &Team<'_>) -> Result<()> {
-        let n = self.arcs.vertex_count();
-        let any_arc = (0..n).find_map(|tail| self.arcs.leaving(tail).next());
-        let step = any_arc.map_or(A::empty(), |(_, cost)| cost);
-        team.share(
-            rows,
-            breadth::SOURCES,
-            || Breadth::new(n),
-            #[inline(always)]
-            |breadth, rows| breadth.fill::<A>(&self.arcs, step, rows),
-        )
-    }
-
-    fn fill_by_searches(&self, rows: &mut [Row<'_>], team: &Team<'_>) -> Result<()> {
-        team.share(
-            rows,
-            SOURCES,
-            || Search::new(self.arcs.vertex_count()),
-            #[inline(always)]
-            |search, rows| {
-                for row in rows {
-                    self.run(search, row.source, team.watch)?;
-                    row.store(0, &search.costs)?;
-                    row.predecessors.copy_from_slice(&search.parents[..row.predecessors.len()]);
-                }
-                Ok(())
-            },
-        )
+    fn searcher<'a>(&'a self, watch: &'a Watch) -> Worker<'a> {
+        let mut search = Search::new(self.arcs.vertex_count());
+        Box::new(move |rows| {
+            for row in rows {
+                self.run(&mut search, row.source, watch)?;
+                row.store(0, &search.costs)?;
+                row.predecessors.copy_from_slice(&search.parents[..row.predecessors.len()]);
+            }
+            Ok(())
+        })
     }
 }
 
@@ -179,17 +161,24 @@ impl<A: Algebra> Network for Lists<A> {
     }
 
     fn fill(&self, algorithm: Algorithm, rows: &mut [Row<'_>], team: &Team<'_>) -> Result<()> {
+        let (n, arcs) = (self.arcs.vertex_count(), &self.arcs);
         let wants_predecessors = rows.iter().any(|row| !row.predecessors.is_empty());
         match (algorithm, self.sweep().filter(|_| !wants_predecessors)) {
-            (Algorithm::Breadth, _) => self.fill_by_breadth(rows, team),
-            (Algorithm::Topological | Algorithm::Elimination, Some(sweep)) => team.share(
-                rows,
-                sweep::SOURCES,
-                || Lanes::new(self.arcs.vertex_count()),
-                #[inline(always)]
-                |lanes, rows| lanes.fill::<A>(sweep, rows),
-            ),
-            _ => self.fill_by_searches(rows, team),
+            (Algorithm::Breadth, _) => {
+                let any_arc = (0..n).find_map(|tail| arcs.leaving(tail).next());
+                let step = any_arc.map_or(A::empty(), |(_, cost)| cost);
+                team.share(rows, breadth::SOURCES, &|| {
+                    let mut breadth = Breadth::new(n);
+                    Box::new(move |rows| breadth.fill::<A>(arcs, step, rows))
+                })
+            }
+            (Algorithm::Topological | Algorithm::Elimination, Some(sweep)) => {
+                team.share(rows, sweep::SOURCES, &|| {
+                    let mut lanes = Lanes::new(n);
+                    Box::new(move |rows| lanes.fill::<A>(sweep, rows))
+                })
+            }
+            _ => team.share(rows, SOURCES, &|| self.searcher(team.watch)),
         }
     }
 }

@@ -4,10 +4,10 @@
 //! arcs to. So each set is made once, after those, by ORs of whole rows of bits.
 
 use rayon::prelude::*;
-use star_core::{Device, Table};
+use star_core::Table;
 
 use super::adjacency::Adjacency;
-use super::team::Team;
+use super::team::{Team, host};
 use crate::graph::{Closure, Graph, SparseSolver, Way};
 use crate::paths::Result;
 use crate::paths::potentials::topological_order;
@@ -15,12 +15,12 @@ use crate::paths::potentials::topological_order;
 /// The words that repay handing rows to another thread.
 const WORDS_IN_A_TASK: usize = 1 << 13;
 
-/// The closure, on a device that is a CPU.
-pub(crate) fn closure(host: &Device, graph: &Graph, team: &Team<'_>) -> Result<Closure> {
-    let n = graph.vertex_count();
-    let leaders = SparseSolver::new(host, graph).strong_components()?;
+/// The closure, on the host.
+pub(crate) fn closure(graph: &Graph, team: &Team<'_>) -> Result<Closure> {
+    let (n, host) = (graph.vertex_count(), host(team.device));
+    let leaders = SparseSolver::new(&host, graph).strong_components()?;
     let components = Components::new(graph, &leaders, team)?;
-    let mut table = Table::zeros(host, n, n);
+    let mut table = Table::zeros(&host, n, n);
     if n > 0 {
         table.lend_mut(|mut view| {
             let stride = view.strides()[0];
@@ -75,7 +75,7 @@ impl<'a> Components<'a> {
                 team.watch.check()
             })?;
             count += layer.len();
-            team.report(count as f64 / n as f64);
+            (team.progress)(count as f64 / n as f64);
             layer.iter().for_each(|(leader, row)| finished[*leader] = row);
         }
         (followers.into_par_iter().with_min_len(rows_in_a_task))

@@ -1,6 +1,9 @@
 //! From the costs that a search finds to the rows of a result.
 
+use star_core::Simd;
+
 use super::algebra::{Cost, Number};
+use super::team::on_vectors;
 use crate::paths::Result;
 use crate::paths::problem::{Entry, Goal};
 
@@ -8,6 +11,8 @@ use crate::paths::problem::{Entry, Goal};
 pub(crate) struct Row<'a> {
     pub source: usize,
     pub goal: Goal,
+    /// The level of the device, for the work on this row.
+    pub simd: Simd,
     pub values: Entries<'a>,
     /// Empty unless they are wanted.
     pub predecessors: &'a mut [u32],
@@ -25,8 +30,17 @@ pub(crate) enum Entries<'a> {
 
 impl Row<'_> {
     /// Writes the values of `costs` from the column `start` on, as far as the row goes.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn store<C: Cost>(&mut self, start: usize, costs: &[C]) -> Result<()> {
+        on_vectors(
+            self.simd,
+            #[inline(always)]
+            || self.store_as_its_type(start, costs),
+        )
+    }
+
+    #[inline(always)]
+    fn store_as_its_type<C: Cost>(&mut self, start: usize, costs: &[C]) -> Result<()> {
         match (&mut self.values, C::ZERO.number()) {
             (Entries::Unwanted, _) => Ok(()),
             (Entries::U16(row), Number::Exact(_)) => store(self.goal, costs, &mut row[start..]),

@@ -3,6 +3,7 @@
 use super::adjacency::Adjacency;
 use super::algebra::{Algebra, Cost};
 use super::rows::Row;
+use super::team::on_vectors;
 use crate::paths::Result;
 use crate::paths::potentials::Arcs;
 
@@ -35,12 +36,17 @@ impl<C: Cost> Lanes<C> {
     }
 
     /// Fills up to [`SOURCES`] rows.
+    pub fn fill<A: Algebra<Cost = C>>(&mut self, sweep: Sweep<C>, rows: &mut [Row]) -> Result<()> {
+        on_vectors(
+            rows[0].simd,
+            #[inline(always)]
+            || self.sweep::<A>(sweep, rows),
+        );
+        self.write(rows)
+    }
+
     #[inline(always)]
-    pub fn fill<A: Algebra<Cost = C>>(
-        &mut self,
-        Sweep { order, up, down }: Sweep<'_, C>,
-        rows: &mut [Row<'_>],
-    ) -> Result<()> {
+    fn sweep<A: Algebra<Cost = C>>(&mut self, Sweep { order, up, down }: Sweep<C>, rows: &[Row]) {
         let Self { costs, is_reached } = self;
         for (lane, row) in rows.iter().enumerate() {
             (costs[row.source][lane], is_reached[row.source]) = (A::empty(), true);
@@ -63,9 +69,13 @@ impl<C: Cost> Lanes<C> {
                 costs[head] = known;
             }
         }
-        for (part, vertices) in costs.as_chunks_mut::<RUN>().0.iter_mut().enumerate() {
+    }
+
+    /// Turns lanes into rows, and leaves them ready for the next sweep.
+    fn write(&mut self, rows: &mut [Row]) -> Result<()> {
+        let mut run = [C::INFINITE; RUN];
+        for (part, vertices) in self.costs.as_chunks_mut::<RUN>().0.iter_mut().enumerate() {
             for (lane, row) in rows.iter_mut().enumerate() {
-                let mut run = [C::INFINITE; RUN];
                 run.iter_mut().zip(&*vertices).for_each(|(cost, lanes)| *cost = lanes[lane]);
                 row.store(part * RUN, &run)?;
             }

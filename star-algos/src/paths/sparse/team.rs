@@ -6,20 +6,17 @@ use rayon::prelude::*;
 use star_core::backend::Processor;
 use star_core::{Device, DeviceKind, Simd, Watch};
 
+use super::rows::Row;
 use crate::paths::Result;
 
 /// The host's cores, as a device has them set up, and the caller who waits for them.
 pub(crate) struct Team<'a> {
     pub device: &'a Device,
     pub watch: &'a Watch,
-    progress: &'a (dyn Fn(f64) + Sync),
+    pub progress: &'a (dyn Fn(f64) + Sync),
 }
 
-impl<'a> Team<'a> {
-    pub fn new(device: &'a Device, watch: &'a Watch, progress: &'a (dyn Fn(f64) + Sync)) -> Self {
-        Self { device, watch, progress }
-    }
-
+impl Team<'_> {
     pub fn threads(&self) -> usize {
         self.device.on_threads(rayon::current_num_threads)
     }
@@ -31,53 +28,62 @@ impl<'a> Team<'a> {
         }
     }
 
-    pub fn report(&self, share_done: f64) {
-        (self.progress)(share_done);
-    }
-
     /// Runs `work` so that rayon calls in it use these threads.
     pub fn run<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
         self.device.on_threads(work)
     }
 
-    /// Gives `work` each batch of `items`, with scratch memory that outlives the batch. If `work` is
-    /// `#[inline(always)]`, it is compiled for the processor's vectors.
-    pub(super) fn share<I: Send, S>(
+    /// Gives each thread a worker, and them the rows in batches.
+    pub(super) fn share<'w>(
         &self,
-        items: &mut [I],
+        rows: &mut [Row<'_>],
         batch: usize,
-        scratch: impl Fn() -> S + Sync,
-        work: impl Fn(&mut S, &mut [I]) -> Result<()> + Sync,
+        worker: &(dyn Fn() -> Worker<'w> + Sync),
     ) -> Result<()> {
-        let (total, done, simd) = (items.len(), Mutex::new(0), self.simd());
-        let run_batch = |scratch: &mut S, items: &mut [I]| {
-            self.watch.check()?;
-            on_vectors(simd, &work, scratch, items)?;
-            // Reports are made under the lock, so they never go back.
-            let mut done = done.lock().unwrap_or_else(PoisonError::into_inner);
-            *done += items.len();
-            self.report(*done as f64 / total as f64);
+        let (total, threads) = (rows.len(), self.threads().min(rows.len().div_ceil(batch)));
+        let (batches, done) = (Mutex::new(rows.chunks_mut(batch)), Mutex::new(0));
+        let next_batch = || batches.lock().unwrap_or_else(PoisonError::into_inner).next();
+        let work = |_| {
+            let mut worker = worker();
+            while let Some(rows) = next_batch() {
+                if let Err(error) =
+                    self.watch.check().map_err(Into::into).and_then(|()| worker(rows))
+                {
+                    // That leaves the other threads nothing to go on with.
+                    while next_batch().is_some() {}
+                    return Err(error);
+                }
+                // Reports are made under the lock, so they never go back.
+                let mut done = done.lock().unwrap_or_else(PoisonError::into_inner);
+                *done += rows.len();
+                (self.progress)(*done as f64 / total as f64);
+            }
             Ok(())
         };
-        self.run(|| items.par_chunks_mut(batch).try_for_each_init(&scratch, run_batch))
+        self.run(|| (0..threads).into_par_iter().try_for_each(work))
     }
 }
+
+/// Fills a batch of rows, in scratch memory that it keeps for the next.
+pub(super) type Worker<'a> = Box<dyn FnMut(&mut [Row<'_>]) -> Result<()> + 'a>;
 
 /// The CPU that keeps the results of sparse methods when a caller names `device`.
 pub(crate) fn host(device: &Device) -> Device {
     if device.info().kind == DeviceKind::Cpu { device.clone() } else { Device::cpu() }
 }
 
-fn on_vectors<A, B, R>(simd: Simd, work: &impl Fn(A, B) -> R, a: A, b: B) -> R {
+/// Runs `work`, which must be `#[inline(always)]`, as compiled for a device's level of SIMD.
+#[inline(always)]
+pub(super) fn on_vectors<R>(simd: Simd, work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2,bmi2")]
-    fn with_avx2<A, B, R>(work: &impl Fn(A, B) -> R, a: A, b: B) -> R {
-        work(a, b)
+    fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
+        work()
     }
     match simd {
         #[cfg(target_arch = "x86_64")]
         // SAFETY: a device has only a level that the processor has, and both include these features.
-        Simd::Avx2 | Simd::Avx512 => unsafe { with_avx2(work, a, b) },
-        _ => work(a, b),
+        Simd::Avx2 | Simd::Avx512 => unsafe { with_avx2(work) },
+        _ => work(),
     }
 }

@@ -1,0 +1,10 @@
+//! Path problems on graphs, against a plain triple loop.
+
+#[macro_use]
+mod support;
+
+mod agreement;
+mod inverse;
+mod limits;
+mod numbers;
+mod pitfalls;
