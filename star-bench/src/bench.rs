@@ -25,6 +25,10 @@ impl Bench {
     pub fn run(&self, suite: &dyn Suite, report: &mut Report, mut starting: impl FnMut(&str)) {
         let info = self.device.info();
         report.machine.add_device(info, self.peers().ok().map(|peers| &*peers.version));
+        match suite.ceilings(self) {
+            Ok(ceilings) => report.ceilings.extend(ceilings),
+            Err(error) => report.skip(subject(suite, "*", info), "ceiling", &error),
+        }
         suite.for_each(self, &mut |case, library, entrant| {
             if library == OURS {
                 starting(case);
@@ -33,6 +37,9 @@ impl Bench {
             report.measure(subject, library, entrant, &self.device, self.settings.budget);
         });
         for case in suite.cases(info.kind, self.settings.quick) {
+            if let Some(work) = case.work {
+                report.rate(&subject(suite, &case.name, info), work);
+            }
             for target in case.targets {
                 report.judge(subject(suite, &case.name, info), target);
             }

@@ -4,9 +4,11 @@
 //! by the same rule and has its result checked, and the outcomes gather in a [`Report`].
 
 mod bench;
+mod bit_rows;
 mod error;
 mod names;
 mod native;
+mod paths;
 mod peer;
 mod procs;
 mod programs;
@@ -15,11 +17,14 @@ mod report;
 mod settings;
 mod suite;
 mod timing;
+mod trial;
 
 pub use bench::{Bench, skip};
 pub use error::{Error, Result};
 pub use native::NativePeer;
-pub use report::{Format, Goal, Machine, Measurement, Report, Skipped, Subject, Verdict};
+pub use report::{
+    Ceiling, Format, Goal, Machine, Measurement, Rate, Report, Skipped, Subject, Verdict,
+};
 pub use settings::Settings;
 pub use suite::{Listing, Suite, Visit, choose};
 pub use timing::{Contender, Costs, Entrant, Timing};

@@ -37,6 +37,12 @@ impl PeerLibrary {
         })
     }
 
+    /// Stops the library's idle threads.
+    pub fn rest(&self) -> Result<()> {
+        // SAFETY: the function reads no job.
+        unsafe { self.entry(c"star_peer_rest")?.call(&()) }
+    }
+
     /// One of the functions that take a job.
     pub fn entry(&self, name: &CStr) -> Result<Entry> {
         // SAFETY: the pointer is only called by `Entry::call`, whose caller vouches for its type.
@@ -101,10 +107,10 @@ pub(crate) fn lend<T: Element, R>(
 
 pub(crate) fn lend_mut<T: Element, R>(
     array: &mut Array<T>,
-    body: impl FnOnce(usize) -> Result<R>,
+    body: impl FnOnce(Place) -> Result<R>,
 ) -> Result<R> {
     array.lend_mut(|mut view| {
         let host = view.as_mut_slice().map(|values| values.as_mut_ptr() as usize);
-        body(Place::of(host, view.as_cuda())?.address)
+        body(Place::of(host, view.as_cuda())?)
     })?
 }

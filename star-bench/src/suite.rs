@@ -3,14 +3,19 @@
 use std::fmt::Debug;
 
 use star_machine::DeviceKind;
+use star_machine::graph::Graph;
 
+use crate::paths::Paths;
 use crate::procs::Procs;
 use crate::programs::Programs;
-use crate::report::Target;
-use crate::{Bench, Entrant, Error, Result};
+use crate::report::{Target, Work};
+use crate::{Bench, Ceiling, Entrant, Error, OURS, Result};
 
 /// Takes the name of a case, the name of a library, and its contender.
 pub type Visit<'v> = dyn FnMut(&str, &'static str, Entrant<'_>) + 'v;
+
+/// Takes each library's turn at one case.
+pub(crate) type Enter<'e> = dyn FnMut(&'static str, Entrant<'_>) + 'e;
 
 /// A family of cases, and a choice among them: the default ones until a name is added.
 pub trait Suite: Debug {
@@ -23,12 +28,37 @@ pub trait Suite: Debug {
     /// Chooses the cases of a name, in which any part may be a list or `*`.
     fn add(&mut self, name: &str) -> Result<()>;
 
+    /// Offers a user's graph as a case, or the reason that it could not be read, and says whether
+    /// the suite took it.
+    fn add_graph(&mut self, _name: &str, _graph: Result<&Graph>) -> bool {
+        false
+    }
+
     /// The chosen cases on a kind of device.
     fn cases(&self, device: DeviceKind, quick: bool) -> Vec<Listing>;
 
     /// Visits each library on each chosen case, ours first. A case that cannot run at all is
     /// visited once, under our name.
     fn for_each(&self, bench: &Bench, visit: &mut Visit<'_>);
+
+    /// Measures what the device could do at best, for the cases that count their updates.
+    fn ceilings(&self, _bench: &Bench) -> Result<Vec<Ceiling>> {
+        Ok(Vec::new())
+    }
+}
+
+/// `line_up` makes the case's data and enters each library, ours first. It fails only before the first.
+pub(crate) fn visit_case(
+    bench: &Bench,
+    name: &str,
+    visit: &mut Visit<'_>,
+    line_up: impl FnOnce(&mut Enter<'_>) -> Result<()>,
+) {
+    let enter: &mut Enter<'_> = &mut |library, entrant| visit(name, library, entrant);
+    // The last case's buffers are of no use now, and would count as memory in use.
+    if let Err(error) = bench.device.trim().map_err(Error::from).and_then(|()| line_up(enter)) {
+        enter(OURS, Err(error));
+    }
 }
 
 /// A case, as it is known before it runs.
@@ -38,13 +68,15 @@ pub struct Listing {
     pub name: String,
     /// Its rows or vertices.
     pub size: usize,
+    pub(crate) work: Option<Work>,
     pub(crate) targets: Vec<Target>,
 }
 
 /// The suites to run: the one that is named, or else all. With `names`, each goes to the suite that
 /// has its first word, and a suite that gets none is left out.
 pub fn choose(suite: Option<&str>, names: &[impl AsRef<str>]) -> Result<Vec<Box<dyn Suite>>> {
-    let mut suites: Vec<Box<dyn Suite>> = vec![Box::<Procs>::default(), Box::<Programs>::default()];
+    let mut suites: Vec<Box<dyn Suite>> =
+        vec![Box::<Procs>::default(), Box::<Programs>::default(), Box::<Paths>::default()];
     if let Some(name) = suite {
         suites.retain(|suite| suite.name() == name);
         if suites.is_empty() {
@@ -81,7 +113,8 @@ mod tests {
 
     #[test]
     fn a_name_finds_its_suite() {
-        assert_eq!(chosen(None, &[]).unwrap(), ["procs", "programs"]);
+        assert_eq!(chosen(None, &[]).unwrap(), ["procs", "programs", "paths"]);
+        assert_eq!(chosen(None, &["f32/4096", "auto"]).unwrap(), ["paths"]);
         assert_eq!(chosen(None, &["ranges,bit-less"]).unwrap(), ["programs"]);
         assert_eq!(chosen(None, &["ranges", "*/4"]).unwrap(), ["procs", "programs"]);
         assert_eq!(chosen(Some("programs"), &["*"]).unwrap(), ["programs"]);

@@ -1,11 +1,13 @@
 //! `star bench`: our speed beside other libraries'.
 
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use star_bench::{Bench, Error, Format, NativePeer, Report, Settings, Suite};
+use star_machine::io::{GraphFile, GraphOptions};
 use star_machine::{Device, DeviceKind};
 
 use crate::failure::Failure;
@@ -30,9 +32,17 @@ pub struct BenchArgs {
     #[arg(long)]
     quick: bool,
 
-    /// Run JOB/BITS/DATA/SIZE, such as less/32/uniform/2^28 or prim/10/dense/4096; a part may be a list or *
+    /// Run a case such as less/32/uniform/2^28, prim/10/dense/4096 or f32/4096; a part may be a list or *
     #[arg(long = "case", value_name = "NAME")]
     cases: Vec<String>,
+
+    /// A graph file, or a folder of them, for the `auto` cases of `paths` [default: generated graphs]
+    #[arg(long, value_name = "PATH")]
+    graphs: Vec<PathBuf>,
+
+    /// Let every arc of those files also lead back
+    #[arg(long, requires = "graphs")]
+    undirected: bool,
 
     /// Time to spend on each library's repeats of a case [default: 0.05, or 0.01 with --quick]
     #[arg(long, value_name = "SECONDS", value_parser = parse_budget)]
@@ -43,7 +53,7 @@ pub struct BenchArgs {
     peers: Option<PathBuf>,
 
     /// Only build a peer, into the folder of --peers
-    #[arg(long, value_name = "PEER", conflicts_with_all = ["quick", "cases", "budget"])]
+    #[arg(long, value_name = "PEER", conflicts_with_all = ["quick", "cases", "graphs", "budget"])]
     build_peer: Option<Peer>,
 
     /// What to build it for: a value of g++'s -march, or of nvcc's -arch such as sm_90
@@ -57,6 +67,8 @@ enum SuiteName {
     Procs,
     /// Captured programs and graph algorithms, against fused loops, CUB and petgraph
     Programs,
+    /// All-pairs paths, against petgraph, scipy, plain loops and the hardware's ceiling
+    Paths,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -79,7 +91,14 @@ pub fn run(args: BenchArgs, global: &GlobalArgs) -> Result<(), Failure> {
 
     let named = args.suite.and_then(|suite| suite.to_possible_value());
     let suites = star_bench::choose(named.as_ref().map(|name| name.get_name()), &args.cases);
-    let report = run_suites(global, &suites.map_err(as_usage)?, &settings)?;
+    let mut suites = suites.map_err(as_usage)?;
+    let mut options = GraphOptions::default();
+    options.undirected = args.undirected;
+    options.text.memory_limit = global.memory_limit;
+    for path in &args.graphs {
+        add_graphs(path, &options, global, &mut suites)?;
+    }
+    let report = run_suites(global, &suites, &settings)?;
 
     // A run takes minutes, so neither destination's failure may cost the other its results.
     let saved =
@@ -93,6 +112,41 @@ pub fn run(args: BenchArgs, global: &GlobalArgs) -> Result<(), Failure> {
             Err(Failure::Failed(format!("results that were wrong or ended in an error: {count}")))
         }
     }
+}
+
+/// A file that cannot be read is an error if it was named, and a skipped case if its folder was.
+fn add_graphs(
+    path: &Path,
+    options: &GraphOptions,
+    global: &GlobalArgs,
+    suites: &mut [Box<dyn Suite>],
+) -> Result<(), Failure> {
+    let is_folder = path.is_dir();
+    for file in if is_folder { files_in(path)? } else { vec![path.to_owned()] } {
+        global.protect_input(&file)?;
+        let read = match GraphFile::open(&file, options) {
+            Err(error) if !is_folder => return Err(Failure::of_input(error)),
+            read => read.map_err(|error| Error::Unavailable(error.to_string())),
+        };
+        let name = file.file_name().unwrap_or(file.as_os_str()).to_string_lossy();
+        let graph = || read.as_ref().map(GraphFile::graph).map_err(Error::clone);
+        if !suites.iter_mut().any(|suite| suite.add_graph(&name, graph())) {
+            return Err(Failure::Usage("--graphs needs the suite `paths`".to_owned()));
+        }
+    }
+    Ok(())
+}
+
+fn files_in(folder: &Path) -> Result<Vec<PathBuf>, Failure> {
+    let paths = fs::read_dir(folder).and_then(|list| list.map(|entry| Ok(entry?.path())).collect());
+    let mut files: Vec<PathBuf> = paths
+        .map_err(|error| Failure::Failed(format!("cannot list {}: {error}", folder.display())))?;
+    files.retain(|path| path.is_file());
+    files.sort();
+    if files.is_empty() {
+        return Err(Failure::Failed(format!("{} holds no file", folder.display())));
+    }
+    Ok(files)
 }
 
 /// Here `auto` means every device that opens, since comparing them is the point.

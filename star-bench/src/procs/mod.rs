@@ -37,6 +37,7 @@ impl Suite for Procs {
         let listing = |case: case::Case| Listing {
             name: case.to_string(),
             size: case.rows,
+            work: None,
             targets: targets::goals(&case, device).map(Into::into).collect(),
         };
         select(&self.0, device, quick).into_iter().map(listing).collect()

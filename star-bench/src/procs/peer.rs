@@ -160,11 +160,13 @@ impl<T: Value> Peer<'_, T> {
             lend(&inputs.left.padded, |Place { address: left, .. }| {
                 lend(&inputs.right.padded, |Place { address: right, .. }| match buffers {
                     Buffers::Bits(out) | Buffers::Number(out) => {
-                        lend_mut(out, |out| run(left, right, mask, out))
+                        lend_mut(out, |out| run(left, right, mask, out.address))
                     }
-                    Buffers::Values(out) => lend_mut(out, |out| run(left, right, mask, out)),
+                    Buffers::Values(out) => {
+                        lend_mut(out, |out| run(left, right, mask, out.address))
+                    }
                     Buffers::Upload(host, out) => {
-                        lend_mut(out, |out| run(host.as_ptr() as usize, right, mask, out))
+                        lend_mut(out, |out| run(host.as_ptr() as usize, right, mask, out.address))
                     }
                     Buffers::Download(host) => run(left, right, mask, host.as_mut_ptr() as usize),
                 })

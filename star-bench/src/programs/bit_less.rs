@@ -5,8 +5,8 @@ use star_machine::prelude::*;
 
 use super::Enter;
 use super::case::{Case, Data};
-use super::trial::Trial;
 use crate::random::{self, Stream};
+use crate::trial::Trial;
 use crate::{Bench, Entrant, OURS, Result, UNCAPTURED};
 
 pub(super) const LIBRARY: &str = "star-library";

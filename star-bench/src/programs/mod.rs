@@ -8,16 +8,13 @@ mod pattern;
 mod peers;
 mod ranges;
 mod targets;
-mod trial;
 
 use star_machine::DeviceKind;
 
-use crate::{Bench, Entrant, Listing, OURS, Result, Suite, Visit};
+use crate::suite::{Enter, visit_case};
+use crate::{Bench, Listing, Result, Suite, Visit};
 use case::{Case, Job};
 use pattern::{Pattern, select};
-
-/// Takes each library's turn at one case.
-type Enter<'e> = dyn FnMut(&'static str, Entrant<'_>) + 'e;
 
 #[derive(Debug, Default)]
 pub(crate) struct Programs(Vec<Pattern>);
@@ -39,6 +36,7 @@ impl Suite for Programs {
         let listing = |case: Case| Listing {
             name: case.to_string(),
             size: case.size,
+            work: None,
             targets: targets::of(&case, device),
         };
         select(&self.0, quick).into_iter().map(listing).collect()
@@ -46,19 +44,12 @@ impl Suite for Programs {
 
     fn for_each(&self, bench: &Bench, visit: &mut Visit<'_>) {
         for case in select(&self.0, bench.settings.quick) {
-            let name = case.to_string();
-            let enter: &mut Enter<'_> = &mut |library, entrant| visit(&name, library, entrant);
-            if let Err(error) = line_up(bench, case, enter) {
-                enter(OURS, Err(error));
-            }
+            visit_case(bench, &case.to_string(), visit, |enter| line_up(bench, case, enter));
         }
     }
 }
 
-/// Makes the case's data and enters each library, ours first. It fails only before the first.
 fn line_up(bench: &Bench, case: Case, enter: &mut Enter<'_>) -> Result<()> {
-    // The last case's buffers are of no use now, and would count as memory in use.
-    bench.device.trim()?;
     match case.job {
         Job::BitLess => bit_less::line_up(bench, case, enter),
         Job::Ranges => ranges::line_up(bench, case.size, enter),

@@ -2,8 +2,6 @@
 
 use std::ptr;
 
-use bitvec::order::Lsb0;
-use bitvec::view::BitView;
 use star_machine::{Array, Device, HostBuffer};
 
 use super::ranges::{Arrays, Bounds, COLUMNS};
@@ -15,12 +13,6 @@ pub(super) type Variant = (&'static str, u32);
 
 pub(super) const FUSED_LOOP: &str = "fused-loop";
 pub(super) const ARRAYS: [Variant; 2] = [("array", 0), ("array-simd", 1)];
-
-/// Stops the library's idle threads.
-pub(super) fn rest(library: &PeerLibrary) -> Result<()> {
-    // SAFETY: the function reads no job.
-    unsafe { library.entry(c"star_peer_rest")?.call(&()) }
-}
 
 #[repr(C)]
 struct RangeJob {
@@ -161,47 +153,5 @@ impl GrownTree {
 
     pub fn parents(&self) -> Vec<Option<usize>> {
         self.parents.iter().map(|&parent| (parent != u16::MAX).then_some(parent.into())).collect()
-    }
-}
-
-#[repr(C)]
-struct ClosureJob {
-    threads: u32,
-    vertices: u64,
-    row_words: u64,
-    rows: *mut u64,
-}
-
-/// A matrix of bits with a row for each tail. Each row starts a cache line.
-pub(super) struct BitRows {
-    vertices: usize,
-    row_words: usize,
-    words: HostBuffer<u64>,
-}
-
-impl BitRows {
-    pub fn new(vertices: usize, arcs: &[(u32, u32, u32)]) -> Result<Self> {
-        let row_words = vertices.next_multiple_of(512) / 64;
-        let mut words = HostBuffer::zeros(&Device::cpu(), vertices * row_words)?;
-        for &(tail, head, _) in arcs {
-            words[tail as usize * row_words..].view_bits_mut::<Lsb0>().set(head as usize, true);
-        }
-        Ok(Self { vertices, row_words, words })
-    }
-
-    pub fn close(&mut self, library: &PeerLibrary, is_parallel: bool) -> Result<()> {
-        let job = ClosureJob {
-            threads: if is_parallel { library.threads } else { 1 },
-            vertices: self.vertices as u64,
-            row_words: self.row_words as u64,
-            rows: self.words.as_mut_ptr(),
-        };
-        // SAFETY: there is a row for each vertex, with a bit for each, and it is borrowed mutably.
-        unsafe { library.entry(c"star_peer_warshall")?.call(&job) }
-    }
-
-    pub fn row(&self, tail: usize) -> Vec<bool> {
-        let word = |head: usize| self.words[tail * self.row_words + head / 64];
-        (0..self.vertices).map(|head| word(head) >> (head % 64) & 1 == 1).collect()
     }
 }

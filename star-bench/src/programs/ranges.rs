@@ -5,9 +5,9 @@ use std::array;
 use rayon::prelude::*;
 use star_machine::prelude::*;
 
-use super::trial::Trial;
 use super::{Enter, peers};
 use crate::random::{self, Stream};
+use crate::trial::Trial;
 use crate::{Bench, OURS, Result, UNCAPTURED};
 
 pub(super) const COLUMNS: usize = 4;
@@ -53,7 +53,7 @@ pub(super) fn line_up(bench: &Bench, rows: usize, enter: &mut Enter<'_>) -> Resu
             Trial::new(device).of(
                 prepare,
                 move |bounds| peers::count_in_ranges(library, variant, arrays, bounds),
-                move |bounds, count| peers::rest(library).and_then(|()| check(bounds, count)),
+                move |bounds, count| library.rest().and_then(|()| check(bounds, count)),
             )
         });
         enter(name, entrant);

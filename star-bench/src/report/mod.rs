@@ -1,6 +1,7 @@
 //! The outcomes of a run, as plain data.
 
 mod machine;
+mod rates;
 mod render;
 mod tables;
 #[cfg(test)]
@@ -12,9 +13,11 @@ use serde::Serialize;
 use star_machine::Device;
 
 pub use machine::Machine;
+pub(crate) use rates::Work;
+pub use rates::{Ceiling, Rate};
 pub use render::Format;
 
-use crate::{Costs, Entrant, OURS, Settings, Timing, UNCAPTURED};
+use crate::{Costs, Entrant, Error, OURS, Settings, Timing, UNCAPTURED};
 
 /// Everything that a run found.
 #[derive(Debug, Serialize)]
@@ -24,6 +27,8 @@ pub struct Report {
     pub machine: Machine,
     /// One entry for each case, device and library.
     pub results: Vec<Measurement>,
+    /// The speed of each form of the inner loop, by device and type.
+    pub ceilings: Vec<Ceiling>,
     /// The project's targets that apply to the cases.
     pub targets: Vec<Verdict>,
     /// What did not run, and why.
@@ -65,6 +70,9 @@ pub struct Measurement {
     /// For a captured program of ours: its capture, launches, round trips and compiles.
     #[serde(flatten)]
     pub costs: Option<Costs>,
+    /// For a right result of Warshall-Floyd: its speed.
+    #[serde(flatten)]
+    pub rate: Option<Rate>,
 }
 
 /// A library that did not run a case.
@@ -91,6 +99,10 @@ pub enum Goal {
     Speedup(f64),
     /// A call takes at most this long.
     Seconds(f64),
+    /// A call does at least this many updates a second.
+    UpdatesPerSecond(f64),
+    /// A call reaches at least this share of the ceiling.
+    ShareOfCeiling(f64),
     /// The result occupies at most this much.
     BytesHeld(usize),
     /// A call asks for at most this much.
@@ -103,7 +115,8 @@ pub enum Goal {
     KernelsCompiledLater(usize),
 }
 
-/// A goal, and the library that a speedup is over: the best peer, unless one is named.
+/// A goal, and the library that a speedup is over: the best peer, unless one is named. A name that
+/// ends in `*` means the best of those that start so.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Target {
     pub goal: Goal,
@@ -139,7 +152,13 @@ impl Report {
     /// A report with no outcomes yet.
     pub fn new(settings: &Settings) -> Self {
         let machine = Machine::new(settings);
-        Self { machine, results: Vec::new(), targets: Vec::new(), skipped: Vec::new() }
+        Self {
+            machine,
+            results: Vec::new(),
+            ceilings: Vec::new(),
+            targets: Vec::new(),
+            skipped: Vec::new(),
+        }
     }
 
     /// How many results were wrong or ended in an error.
@@ -176,27 +195,35 @@ impl Report {
                 timing: Timing::of(&mut *contender, budget)?,
                 verified: contender.verify()?,
                 costs: contender.costs(),
+                rate: None,
             })
         });
         match measured {
             Ok(measurement) => self.results.push(measurement),
-            Err(error) => {
-                let (reason, failed) = (error.to_string(), error.is_failure());
-                self.skipped.push(Skipped { subject, library, reason, failed });
-            }
+            Err(error) => self.skip(subject, library, &error),
         }
+    }
+
+    pub(crate) fn skip(&mut self, subject: Subject, library: &'static str, why: &Error) {
+        let (reason, failed) = (why.to_string(), why.is_failure());
+        self.skipped.push(Skipped { subject, library, reason, failed });
     }
 
     /// Holds our result to a goal, if we ran the case.
     pub(crate) fn judge(&mut self, subject: Subject, Target { goal, peer }: Target) {
-        let counts = |library| library == OURS || peer.is_none_or(|peer| peer == library);
+        let counts = |library| library == OURS || peer.is_none_or(|peer| names(peer, library));
         let results = self.results.iter().filter(|r| r.subject == subject && counts(r.library));
         let results = Vec::from_iter(results);
         let Some(ours) = results.iter().find(|result| result.library == OURS) else { return };
         let at_most = |value: f64, bound: f64| (value, value <= bound);
+        let at_least = |value: f64, bound: f64| (value, value >= bound);
         let bytes = |value: Option<usize>, bound| value.map(|v| at_most(v as f64, bound as f64));
         let outcome = match goal {
-            Goal::Speedup(bound) => speedup(&results).map(|ratio| (ratio, ratio >= bound)),
+            Goal::Speedup(bound) => speedup(&results).map(|ratio| at_least(ratio, bound)),
+            Goal::UpdatesPerSecond(bound) => ours.rate.map(|r| at_least(r.updates_per_s, bound)),
+            Goal::ShareOfCeiling(bound) => {
+                ours.rate.and_then(|rate| rate.share_of_ceiling).map(|s| at_least(s, bound))
+            }
             Goal::Seconds(bound) => Some(at_most(ours.timing.median_s, bound)),
             Goal::BytesHeld(bound) => bytes(ours.bytes_held, bound),
             Goal::BytesAllocated(bound) => bytes(ours.bytes_allocated, bound),
@@ -211,6 +238,10 @@ impl Report {
         let (value, met) = if ours.verified { outcome.unzip() } else { (None, Some(false)) };
         self.targets.push(Verdict { subject, goal, peer, value, met });
     }
+}
+
+fn names(pattern: &str, library: &str) -> bool {
+    pattern.strip_suffix('*').map_or(pattern == library, |start| library.starts_with(start))
 }
 
 /// The best peer's time over ours, among the right results of one subject.

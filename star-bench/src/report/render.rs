@@ -128,20 +128,23 @@ fn csv(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let figures = ("median_s", "spread_s", "samples", "verified", "bytes_held", "bytes_allocated");
     let times = ("capture_s", "first_call_s");
     let counts = ("launches", "round_trips", "kernels_compiled", "kernels_compiled_later");
-    csv.serialize((subject, "library", figures, times, counts, "skipped"))?;
+    let rates = ("updates_per_s", "share_of_ceiling");
+    csv.serialize((subject, "library", figures, times, counts, rates, "skipped"))?;
     for result in &report.results {
         let figures = (result.timing, result.verified, result.bytes_held, result.bytes_allocated);
         let start = (&result.subject, result.library, figures);
+        let rate =
+            result.rate.map_or((None, None), |r| (Some(r.updates_per_s), r.share_of_ceiling));
         match result.costs {
-            Some(costs) => csv.serialize((start, costs, ""))?,
-            None => csv.serialize((start, [""; 6], ""))?,
+            Some(costs) => csv.serialize((start, costs, rate, ""))?,
+            None => csv.serialize((start, [""; 6], rate, ""))?,
         }
     }
     for skipped in &report.skipped {
         // A reason can start with the name of the user's compiler, which must not become a formula.
         let guard = if skipped.reason.starts_with(['=', '+', '-', '@']) { "'" } else { "" };
         let reason = format!("{guard}{}", skipped.reason);
-        csv.serialize((&skipped.subject, skipped.library, [""; 12], reason))?;
+        csv.serialize((&skipped.subject, skipped.library, [""; 14], reason))?;
     }
     csv.flush()
 }

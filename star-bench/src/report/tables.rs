@@ -1,6 +1,6 @@
 //! A report as tables of text, from which the terminal, Markdown and HTML forms are drawn.
 
-use super::{Goal, Measurement, Report, Skipped, Verdict, speedup};
+use super::{Ceiling, Goal, Measurement, Report, Skipped, Verdict, speedup};
 
 pub(super) struct Table {
     pub title: String,
@@ -12,7 +12,13 @@ pub(super) struct Table {
 
 pub(super) fn tables(report: &Report) -> Vec<Table> {
     let mut tables = times(report);
-    tables.extend([costs(report), targets(report), skipped(report)]);
+    tables.extend([
+        costs(report),
+        rates(report),
+        ceilings(report),
+        targets(report),
+        skipped(report),
+    ]);
     tables.retain(|table| !table.rows.is_empty());
     tables
 }
@@ -67,6 +73,40 @@ fn costs(report: &Report) -> Table {
     }
 }
 
+/// A row for each library's run of Warshall-Floyd.
+fn rates(report: &Report) -> Table {
+    let row = |result: &Measurement| {
+        let rate = result.rate?;
+        Some(vec![
+            result.subject.case.clone(),
+            result.subject.device.clone(),
+            result.library.to_owned(),
+            per_second(rate.updates_per_s),
+            rate.share_of_ceiling.map_or_else(unknown, percent),
+        ])
+    };
+    Table {
+        title: "Updates (n^3 for n vertices)".to_owned(),
+        header: vec!["case", "device", "library", "speed", "of the ceiling"],
+        rows: report.results.iter().filter_map(row).collect(),
+        figures: 3..5,
+    }
+}
+
+/// A row for the best form on each device and type.
+fn ceilings(report: &Report) -> Table {
+    let is_best = |form: &&Ceiling| report.ceiling(&form.device, form.number) == Some(form);
+    let row = |Ceiling { device, number, form, updates_per_s }: &Ceiling| {
+        vec![(*number).to_owned(), device.clone(), per_second(*updates_per_s), form.clone()]
+    };
+    Table {
+        title: "Ceilings (the inner loop on registers alone)".to_owned(),
+        header: vec!["type", "device", "speed", "best form"],
+        rows: report.ceilings.iter().filter(is_best).map(row).collect(),
+        figures: 2..3,
+    }
+}
+
 /// A row for each target of speed. Those of memory are many and alike, so of the ones that are
 /// met, only the closest of each kind is shown.
 fn targets(report: &Report) -> Table {
@@ -105,6 +145,8 @@ fn target_row(verdict: &Verdict) -> Vec<String> {
     let (measure, relation, bound, show): (_, _, _, fn(f64) -> String) = match verdict.goal {
         Goal::Speedup(bound) => (&*speedup, ">=", bound, ratio),
         Goal::Seconds(bound) => ("time", "<=", bound, duration),
+        Goal::UpdatesPerSecond(bound) => ("updates", ">=", bound, per_second),
+        Goal::ShareOfCeiling(bound) => ("share of the ceiling", ">=", bound, percent),
         Goal::BytesHeld(bound) => ("memory held", "<=", bound as f64, bytes),
         Goal::BytesAllocated(bound) => ("memory allocated", "<=", bound as f64, bytes),
         Goal::Launches(bound) => ("launches", "<=", bound as f64, count),
@@ -161,12 +203,22 @@ fn ratio(value: f64) -> String {
     format!("{value:.2}x")
 }
 
-/// Three significant digits.
+fn percent(share: f64) -> String {
+    format!("{:.1}%", 100.0 * share)
+}
+
+fn per_second(count: f64) -> String {
+    in_units(count, [(1e15, "P/s"), (1e12, "T/s"), (1e9, "G/s"), (1e6, "M/s")])
+}
+
 fn duration(seconds: f64) -> String {
-    let units = [(1.0, "s"), (1e-3, "ms"), (1e-6, "us")];
-    let (scale, unit) =
-        units.into_iter().find(|&(scale, _)| seconds >= scale).unwrap_or((1e-9, "ns"));
-    let value = seconds / scale;
+    in_units(seconds, [(1.0, "s"), (1e-3, "ms"), (1e-6, "us"), (1e-9, "ns")])
+}
+
+/// Three significant digits, in the first unit that is not too large, or else the last.
+fn in_units(amount: f64, units: [(f64, &str); 4]) -> String {
+    let (scale, unit) = units.into_iter().find(|&(scale, _)| amount >= scale).unwrap_or(units[3]);
+    let value = amount / scale;
     let decimals = usize::from(value < 100.0) + usize::from(value < 10.0);
     format!("{value:.decimals$} {unit}")
 }

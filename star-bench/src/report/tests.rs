@@ -70,6 +70,35 @@ fn a_target_that_names_a_peer_ignores_the_others() {
 }
 
 #[test]
+fn a_target_may_name_a_family_of_libraries() {
+    let others = [("star-slow", right(90)), ("star-quick", right(20)), ("best", right(15))];
+    let mut report = report_of([(OURS, right(10))].into_iter().chain(others).collect());
+    report.judge(subject(), Target { goal: Goal::Speedup(3.0), peer: Some("star-*") });
+    assert!(has_row(&report, "star-* / star 2.00x >= 3.00x MISSED"));
+}
+
+#[test]
+fn a_right_result_has_a_share_of_the_best_ceiling_of_its_device_and_type() {
+    let mut report = report_of(vec![(OURS, right(10)), ("cheat", wrong(1))]);
+    let forms =
+        [("cpu", "f32", 1e9), ("cpu", "f32", 4e9), ("cpu", "u16", 8e9), ("gpu", "f32", 9e9)];
+    report.ceilings.extend(forms.map(|(device, number, updates_per_s)| Ceiling {
+        device: device.to_owned(),
+        number,
+        form: "form".to_owned(),
+        updates_per_s,
+    }));
+    report.rate(&subject(), Work { number: "f32", updates: 3e7 });
+    report.judge(subject(), Goal::ShareOfCeiling(0.7).into());
+    report.judge(subject(), Goal::UpdatesPerSecond(11e12).into());
+    assert!(has_row(&report, "star 3.00 G/s 75.0%") && has_row(&report, "f32 cpu 4.00 G/s form"));
+    assert!(has_row(&report, "75.0% >= 70.0% met"));
+    assert!(has_row(&report, "3.00 G/s >= 11.0 T/s MISSED"));
+    assert!(!has_row(&report, "1.00 G/s form") && report.results[1].rate.is_none());
+    assert!(written(&report, Format::Csv).contains(",3000000000.0,0.75,"));
+}
+
+#[test]
 fn our_uncaptured_function_is_no_peer() {
     let report = report_of(vec![(OURS, right(10)), (UNCAPTURED, right(12)), ("cub", right(30))]);
     assert!(has_row(&report, "10.0 ms 12.0 ms 30.0 ms 3.00x"));
@@ -111,7 +140,7 @@ fn text_stays_text_in_every_format() {
     let lines = Vec::from_iter(csv.lines());
     assert!(lines[0].starts_with("suite,case,device,library,median_s,spread_s,samples,verified,"));
     assert!(lines[1].starts_with("procs,less/4/equal/9,cpu,star,0.25,0.0,3,true,"));
-    assert_eq!(lines[2], "procs,less/4/equal/9,cpu,peer,,,,,,,,,,,,,'=<b>|&");
+    assert_eq!(lines[2], "procs,less/4/equal/9,cpu,peer,,,,,,,,,,,,,,,'=<b>|&");
 
     let json: serde_json::Value = serde_json::from_str(&written(&report, Format::Json)).unwrap();
     assert_eq!(json["results"][0]["median_s"], 0.25);

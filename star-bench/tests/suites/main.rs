@@ -1,8 +1,9 @@
 //! The suites from end to end, on every device present. Nothing here looks at a time.
 //!
 //! `STAR_REQUIRE_GPU=1` makes it a failure that no GPU opens, and `STAR_REQUIRE_PEERS=1` that a
-//! peer of a device that does open cannot be built.
+//! peer of a device that does open cannot be built. `STAR_REQUIRE_SCIPY=1` does so for scipy.
 
+mod paths;
 mod procs;
 mod programs;
 
@@ -10,7 +11,7 @@ use std::collections::BTreeSet;
 use std::io::Write;
 use std::time::Duration;
 
-use star_bench::{Bench, Goal, OURS, Report, Settings};
+use star_bench::{Bench, Goal, OURS, Report, Settings, Suite};
 use star_machine::Device;
 
 /// Fails if `variable` is 1, and else says what was skipped, past the test harness's capture.
@@ -36,17 +37,26 @@ fn devices() -> Vec<Device> {
 }
 
 fn run(suite: &str, device: &Device, names: &[&str], memory_limit: Option<usize>) -> Report {
+    run_suite(&*star_bench::choose(Some(suite), names).unwrap()[0], device, memory_limit)
+}
+
+fn run_suite(suite: &dyn Suite, device: &Device, memory_limit: Option<usize>) -> Report {
     let settings = Settings { budget: Duration::ZERO, memory_limit, ..Settings::new(true) };
-    let suite = star_bench::choose(Some(suite), names).unwrap().remove(0);
     let mut report = Report::new(&settings);
     let mut announced = Vec::new();
-    Bench::new(device, &settings).run(&*suite, &mut report, |case| announced.push(case.to_owned()));
+    Bench::new(device, &settings).run(suite, &mut report, |case| announced.push(case.to_owned()));
     let cases = suite.cases(device.info().kind, true);
     let mut listed = Vec::from_iter(cases.into_iter().map(|case| case.name));
     announced.sort();
     listed.sort();
     assert_eq!(announced, listed);
     report
+}
+
+fn libraries<'r>(report: &'r Report, case: &str) -> Vec<&'r str> {
+    let ran = report.results.iter().map(|result| (&result.subject, result.library));
+    let skipped = report.skipped.iter().map(|skipped| (&skipped.subject, skipped.library));
+    ran.chain(skipped).filter(|(subject, _)| subject.case == case).map(|(_, name)| name).collect()
 }
 
 /// Nothing was wrong, and nothing was skipped but for want of a GPU or a peer.
@@ -59,11 +69,16 @@ fn assert_all_right(report: &Report) {
         if skipped.library.starts_with(OURS) {
             assert!(skipped.reason.contains("needs a GPU"), "{skipped:?}");
         } else {
-            absent_peers.insert((&skipped.subject.device, &skipped.reason));
+            let variable = if skipped.library == "scipy" {
+                "STAR_REQUIRE_SCIPY"
+            } else {
+                "STAR_REQUIRE_PEERS"
+            };
+            absent_peers.insert((variable, &skipped.subject.device, &skipped.reason));
         }
     }
-    for (device, reason) in absent_peers {
+    for (variable, device, reason) in absent_peers {
         let what = format!("the peers on {device}: {reason}");
-        skip_unless_required("STAR_REQUIRE_PEERS", &what);
+        skip_unless_required(variable, &what);
     }
 }

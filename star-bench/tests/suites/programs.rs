@@ -2,12 +2,6 @@
 
 use super::*;
 
-fn libraries<'r>(report: &'r Report, case: &str) -> Vec<&'r str> {
-    let ran = report.results.iter().map(|result| (&result.subject, result.library));
-    let skipped = report.skipped.iter().map(|skipped| (&skipped.subject, skipped.library));
-    ran.chain(skipped).filter(|(subject, _)| subject.case == case).map(|(_, name)| name).collect()
-}
-
 #[test]
 fn every_library_is_right_on_fields() {
     // A partial word, a whole block of the CUDA kernel, and a partial chunk of rows.

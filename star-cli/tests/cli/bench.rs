@@ -3,10 +3,11 @@
 
 use super::*;
 
-/// Runs small cases without the native peers, whose build would only cost time.
+/// Runs small cases without the peers of other languages, which would only cost time.
 fn bench_on(device: &str, folder: &Folder, words: &str) -> Run {
     let mut command = folder.command(&["bench", "--quick", "--json", "--device", device]);
-    command.envs([("CXX", "false"), ("NVCC", "false")]).env("STAR_CACHE_DIR", folder.path("cache"));
+    command.envs(["CXX", "NVCC", "PYTHON"].map(|tool| (tool, "false")));
+    command.env("STAR_CACHE_DIR", folder.path("cache"));
     Run::of(command.args(words.split_whitespace()))
 }
 
@@ -22,6 +23,39 @@ fn each_case_goes_to_its_suite() {
 
     bench_on("cpu", &folder, &format!("programs {cases}")).assert_fails(2, "`count`");
     bench_on("cpu", &folder, "--case prim/10/uniform").assert_fails(2, "dense or sparse");
+}
+
+#[test]
+fn graph_files_take_the_place_of_generated_graphs() {
+    let folder = Folder::new();
+    fs::create_dir(folder.path("graphs")).unwrap();
+    folder.write("graphs/ring.csv", "from,to,weight\na,b,2\nb,c,3\nc,a,4\n");
+    folder.write(
+        "graphs/short.mtx",
+        "%%MatrixMarket matrix coordinate pattern general\n3 3 2\n1 2\n",
+    );
+    let report = bench_on("cpu", &folder, "--case auto --graphs graphs --undirected").json();
+    let results = report["results"].as_array().unwrap();
+    assert!(results.len() >= 3);
+    assert!(results.iter().all(|r| r["case"] == "auto/ring.csv" && r["verified"] == true));
+    let unread = report["skipped"].as_array().unwrap().last().unwrap();
+    assert_eq!((&unread["case"], &unread["failed"]), (&json!("auto/short.mtx"), &json!(false)));
+
+    bench_on("cpu", &folder, "paths --graphs graphs/short.mtx").assert_fails(1, "short.mtx");
+    bench_on("cpu", &folder, "procs --graphs graphs").assert_fails(2, "the suite `paths`");
+}
+
+#[test]
+fn absent_peers_leave_our_rate_and_say_the_remedy() {
+    let folder = Folder::new();
+    let report = bench_on("cpu", &folder, "--case f64/20").json();
+    let ours = &report["results"][0];
+    let updates = ours["updates_per_s"].as_f64().unwrap() * ours["median_s"].as_f64().unwrap();
+    assert!((updates - 8000.0).abs() < 1e-6 && ours["share_of_ceiling"].is_null(), "{ours}");
+    let skipped = report["skipped"].as_array().unwrap();
+    let libraries = Vec::from_iter(skipped.iter().map(|skipped| &skipped["library"]));
+    assert_eq!(libraries, ["ceiling", "triple-loop", "scipy"]);
+    assert!(skipped[2]["reason"].as_str().unwrap().contains("install scipy"));
 }
 
 #[test]

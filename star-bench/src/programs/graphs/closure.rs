@@ -7,9 +7,8 @@ use super::sample::Sample;
 use super::{admit, oracle};
 use crate::programs::Enter;
 use crate::programs::case::Case;
-use crate::programs::peers::{self, BitRows};
-use crate::programs::trial::Trial;
-use crate::{Bench, Entrant, OURS, Result};
+use crate::trial::Trial;
+use crate::{Bench, Entrant, OURS, Result, bit_rows};
 
 pub(in crate::programs) fn warshall(
     bench: &Bench,
@@ -27,16 +26,10 @@ pub(in crate::programs) fn warshall(
         return Ok(());
     }
 
-    for (name, is_parallel) in [("bit-rows", false), ("bit-rows-parallel", true)] {
-        let entrant = bench.peers().and_then(|library| {
-            Trial::new(device).of(
-                |_| BitRows::new(sample.vertices, &sample.arcs),
-                move |rows| rows.close(library, is_parallel),
-                |rows, ()| {
-                    peers::rest(library)?;
-                    oracle::is_closure(expected, |source| Ok(rows.row(source)))
-                },
-            )
+    for (name, is_parallel) in bit_rows::LIBRARIES {
+        let arcs = sample.arcs.iter().map(|&(tail, head, _)| (tail as usize, head as usize));
+        let entrant = bit_rows::closing(bench, is_parallel, case.size, arcs, |reached_from| {
+            oracle::is_closure(expected, reached_from)
         });
         enter(name, entrant);
     }

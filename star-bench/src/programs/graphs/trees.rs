@@ -13,8 +13,8 @@ use super::{PETGRAPH, admit};
 use crate::programs::Enter;
 use crate::programs::case::Case;
 use crate::programs::peers::{ARRAYS, Growth, WeightMatrix};
-use crate::programs::trial::Trial;
 use crate::random::Stream;
+use crate::trial::Trial;
 use crate::{Bench, Entrant, OURS, Result};
 
 /// Calls take turns among this many sources.

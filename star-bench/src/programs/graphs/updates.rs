@@ -10,7 +10,7 @@ use super::sample::{Arc, Sample};
 use super::{RECOMPUTE, admit, closure, trees};
 use crate::programs::Enter;
 use crate::programs::case::{Case, Job};
-use crate::programs::trial::Trial;
+use crate::trial::Trial;
 use crate::{Bench, Entrant, OURS, Result};
 
 /// One vertex in so many is affected.

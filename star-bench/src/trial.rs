@@ -8,14 +8,20 @@ use star_machine::Device;
 use crate::{Contender, Costs, Entrant, Error, Result};
 
 /// How one library does a case. Each call is timed by the host's clock, until the device is idle.
-pub(super) struct Trial {
+pub(crate) struct Trial {
     device: Device,
+    by_device_clock: bool,
     costs: Option<Costs>,
 }
 
 impl Trial {
     pub fn new(device: &Device) -> Self {
-        Self { device: device.clone(), costs: None }
+        Self { device: device.clone(), by_device_clock: false, costs: None }
+    }
+
+    /// A trial that the device times instead: a GPU by events.
+    pub fn by_device_clock(device: &Device) -> Self {
+        Self { by_device_clock: true, ..Self::new(device) }
     }
 
     /// Times `capture`, and gives its program with a trial that also counts what each call costs.
@@ -35,7 +41,7 @@ impl Trial {
             kernels_compiled: device.stats().kernels_compiled - before.kernels_compiled,
             ..Costs::default()
         };
-        Ok((Self { device: device.clone(), costs: Some(costs) }, program))
+        Ok((Self { costs: Some(costs), ..Self::new(device) }, program))
     }
 
     /// `prepare` gets the number of the call, from 0.
@@ -55,6 +61,20 @@ impl Trial {
             untimed: Duration::ZERO,
         }))
     }
+
+    /// For a call that uses up its input.
+    pub fn consuming<'a, I: 'a, O: 'a>(
+        self,
+        prepare: impl Fn() -> Result<I> + 'a,
+        call: impl Fn(I) -> Result<O> + 'a,
+        check: impl Fn(&O) -> Result<bool> + 'a,
+    ) -> Entrant<'a> {
+        self.of(
+            move |_| prepare().map(Some),
+            move |input| call(input.take().expect("each input serves one call")),
+            move |_, output| check(output),
+        )
+    }
 }
 
 type Call<'a, I, O> = dyn Fn(&mut I) -> Result<O> + 'a;
@@ -72,7 +92,7 @@ struct Running<'a, I, O> {
 
 impl<I, O> Running<'_, I, O> {
     fn time_one(&mut self) -> Result<Duration> {
-        let Trial { device, costs } = &mut self.trial;
+        let Trial { device, by_device_clock, costs } = &mut self.trial;
         let preparing = Instant::now();
         // Dropped first, so that the pool hands out the same buffers, as a peer reuses its own.
         self.latest = None;
@@ -81,11 +101,19 @@ impl<I, O> Running<'_, I, O> {
         self.untimed += preparing.elapsed();
 
         let (before, start) = (device.stats(), Instant::now());
-        let output = (self.call)(&mut input)?;
+        let mut output = None;
+        let mut call = || output = Some((self.call)(&mut input));
+        let on_device = if *by_device_clock {
+            Some(device.time(call)?)
+        } else {
+            call();
+            None
+        };
+        let output = output.expect("a device runs the work that it times")?;
         // Read here, since the wait that stops the clock is no round trip of the program's.
         let after = costs.is_some().then(|| device.stats());
         device.synchronize()?;
-        let elapsed = start.elapsed();
+        let elapsed = on_device.unwrap_or(start.elapsed());
 
         if let Some((costs, after)) = costs.as_mut().zip(after) {
             let compiled = after.kernels_compiled - before.kernels_compiled;

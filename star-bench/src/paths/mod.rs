@@ -1,0 +1,171 @@
+//! The `paths` suite: all-pairs solvers against plain forms of Warshall-Floyd, petgraph and scipy, and
+//! against what the hardware could do at best.
+
+mod auto;
+mod case;
+mod closure;
+mod complete;
+mod dense;
+mod families;
+mod native;
+mod pattern;
+mod scipy;
+mod targets;
+
+use std::collections::BTreeSet;
+
+use petgraph::graph::{DiGraph, NodeIndex};
+use star_machine::DeviceKind;
+use star_machine::graph::Graph;
+
+use crate::random::Stream;
+use crate::report::Work;
+use crate::suite::{Enter, visit_case};
+use crate::{Bench, Ceiling, Error, Listing, Result, Suite, Visit};
+use case::{AUTO, Case, Number};
+use complete::Complete;
+use pattern::{Occasion, Pattern, select};
+
+/// With the first and the last, 16 rows of a result are checked.
+const STRETCHES: usize = 14;
+const SOURCE_STREAM: Stream = Stream(13);
+
+#[derive(Debug, Default)]
+pub(crate) struct Paths {
+    patterns: Vec<Pattern>,
+    /// The user's graphs, under the names of their cases.
+    files: Vec<(String, Result<Graph>)>,
+}
+
+impl Paths {
+    fn select(&self, device: DeviceKind, quick: bool) -> BTreeSet<Case> {
+        select(&self.patterns, Occasion { device, quick, has_files: !self.files.is_empty() })
+    }
+}
+
+impl Suite for Paths {
+    fn name(&self) -> &'static str {
+        "paths"
+    }
+
+    fn jobs(&self) -> Vec<&'static str> {
+        Number::ALL.iter().map(|number| number.name()).chain([AUTO]).collect()
+    }
+
+    fn add(&mut self, name: &str) -> Result<()> {
+        name.parse().map(|pattern| self.patterns.push(pattern))
+    }
+
+    fn add_graph(&mut self, name: &str, graph: Result<&Graph>) -> bool {
+        let mut case = format!("{AUTO}/{}", name.escape_debug());
+        // Files of one name may lie in two folders.
+        while self.files.iter().any(|(other, _)| *other == case) {
+            case.push('+');
+        }
+        self.files.push((case, graph.cloned()));
+        true
+    }
+
+    fn cases(&self, device: DeviceKind, quick: bool) -> Vec<Listing> {
+        let auto = |name, size| Listing {
+            name,
+            size,
+            work: None,
+            targets: targets::of_auto(size, device),
+        };
+        let listing = |case: Case| match case {
+            Case::Auto { vertices, .. } => auto(case.to_string(), vertices),
+            Case::Dense(dense) => Listing {
+                name: case.to_string(),
+                size: dense.vertices,
+                work: Some(Work {
+                    number: dense.number.name(),
+                    updates: (dense.vertices as f64).powi(3),
+                }),
+                targets: targets::of_dense(dense, device),
+            },
+        };
+        let files = (self.files.iter())
+            .map(|(name, graph)| auto(name.clone(), graph.as_ref().map_or(0, Graph::vertex_count)));
+        self.select(device, quick).into_iter().map(listing).chain(files).collect()
+    }
+
+    fn for_each(&self, bench: &Bench, visit: &mut Visit<'_>) {
+        let latest = &mut None;
+        for case in self.select(bench.device.info().kind, bench.settings.quick) {
+            visit_case(bench, &case.to_string(), visit, |enter| {
+                line_up(bench, case, latest, enter)
+            });
+        }
+        for (name, graph) in &self.files {
+            visit_case(bench, name, visit, |enter| {
+                let graph = graph.as_ref().map_err(Error::clone)?;
+                auto::admit(bench, graph.vertex_count())?;
+                auto::line_up(bench, graph, enter)
+            });
+        }
+    }
+
+    fn ceilings(&self, bench: &Bench) -> Result<Vec<Ceiling>> {
+        let cases = self.select(bench.device.info().kind, bench.settings.quick);
+        let is_used =
+            |number| cases.iter().any(|c| matches!(c, Case::Dense(d) if d.number == number));
+        let mut ceilings = Vec::new();
+        for &number in Number::ALL.iter().filter(|&&number| is_used(number)) {
+            ceilings.extend(native::ceilings(bench, number)?);
+        }
+        Ok(ceilings)
+    }
+}
+
+fn line_up(
+    bench: &Bench,
+    case: Case,
+    latest: &mut Option<Complete>,
+    enter: &mut Enter<'_>,
+) -> Result<()> {
+    match case {
+        Case::Dense(case) => match case.number {
+            Number::U16 => dense::line_up::<u16>(bench, case, latest, enter),
+            Number::I32 => dense::line_up::<i32>(bench, case, latest, enter),
+            Number::I64 => dense::line_up::<i64>(bench, case, latest, enter),
+            Number::F32 => dense::line_up::<f32>(bench, case, latest, enter),
+            Number::F64 => dense::line_up::<f64>(bench, case, latest, enter),
+            Number::Bit => closure::line_up(bench, case.vertices, enter),
+        },
+        Case::Auto { family, vertices } => {
+            auto::admit(bench, vertices)?;
+            auto::line_up(bench, &families::generate(family, vertices)?, enter)
+        }
+    }
+}
+
+/// A random vertex from each of several equal stretches, and both ends, where the tiles are partial.
+fn sources(vertices: usize) -> Vec<usize> {
+    let stretch = vertices.div_ceil(STRETCHES);
+    let spread = (0..STRETCHES).map(|index| index * stretch + SOURCE_STREAM.below(stretch, index));
+    let chosen = BTreeSet::from_iter(spread.chain([0, vertices - 1]));
+    chosen.into_iter().filter(|&source| source < vertices).collect()
+}
+
+/// Refuses a size at which a library would take more than several seconds a call.
+fn at_most(most: usize, vertices: usize) -> Result<()> {
+    if vertices <= most {
+        return Ok(());
+    }
+    Err(Error::Unavailable(format!("too slow above {most} vertices")))
+}
+
+fn to_petgraph<W>(
+    vertices: usize,
+    arcs: impl Iterator<Item = (usize, usize, W)>,
+) -> DiGraph<(), W> {
+    let mut graph = DiGraph::new();
+    for _ in 0..vertices {
+        graph.add_node(());
+    }
+    for (tail, head, weight) in arcs {
+        graph.add_edge(NodeIndex::new(tail), NodeIndex::new(head), weight);
+    }
+    graph
+}
