@@ -11,7 +11,7 @@ mod matrix;
 mod potentials;
 mod problem;
 mod semiring;
-mod sparse;
+pub(crate) mod sparse;
 
 pub use closure::transitive_closure;
 pub use matrix::{Matrix, Routes};

@@ -51,7 +51,7 @@ impl<'g> SparseSolver<'g> {
             Job::SpanningForest => Some(4 * n + ranked * m + (8 + edge) * n.min(m)),
             Job::Triangles => Some((16 + threads) * n + 12 * m),
             Job::WeakComponents => Some(12 * n),
-            Job::StrongComponents => Some(64 * n + 8 * m),
+            Job::StrongComponents => Some(60 * n + 4 * m),
             Job::ShortestPaths | Job::AllPairs | Job::Closure | Job::Search => None,
         }
     }

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use rayon::prelude::*;
 
 use crate::graph::Graph;
+use crate::paths::sparse::Adjacency;
 
 /// A thread takes this many vertices at a time.
 const BATCH: usize = 64;
@@ -27,10 +28,7 @@ pub(super) fn count(graph: &Graph) -> u64 {
 }
 
 /// For each vertex, its neighbours of greater degree, or of the same degree and a greater number.
-struct UpwardEdges {
-    starts: Vec<usize>,
-    heads: Vec<u32>,
-}
+struct UpwardEdges(Adjacency<()>);
 
 impl UpwardEdges {
     fn of(graph: &Graph) -> Self {
@@ -46,18 +44,15 @@ impl UpwardEdges {
         let mut keys: Vec<_> = graph.ends().par_iter().map(upward).collect();
         keys.par_sort_unstable();
         keys.dedup();
-        keys.retain(|&key| (key >> 32) as u32 != key as u32);
-
-        let mut starts = Vec::with_capacity(graph.vertex_count() + 1);
-        for (place, key) in keys.iter().enumerate() {
-            starts.resize((key >> 32) as usize + 1, place);
-        }
-        starts.resize(graph.vertex_count() + 1, keys.len());
-        Self { starts, heads: keys.iter().map(|&key| key as u32).collect() }
+        let arcs = || {
+            let all = keys.iter().map(|&key| ((key >> 32) as usize, key as u32 as usize, 0));
+            all.filter(|(tail, head, _)| tail != head)
+        };
+        Self(Adjacency::from_arcs(graph.vertex_count(), arcs, |_| ()))
     }
 
     fn above(&self, vertex: usize) -> impl Iterator<Item = usize> {
-        self.heads[self.starts[vertex]..self.starts[vertex + 1]].iter().map(|&head| head as usize)
+        self.0.heads(vertex).iter().map(|&head| head as usize)
     }
 
     /// The triangles whose lowest corner is `vertex`. `marks` are clear before and after.

@@ -54,8 +54,13 @@ impl<'a> Numeral<'a> {
     /// Its value, if that is plainly in range and takes no big number.
     fn short(&self) -> Option<Weight> {
         let decimals = u32::try_from(-self.power).ok().filter(|&d| d <= Weight::MAX_PLACES)?;
-        let append = |units: i64, digit: u8| units.checked_mul(10)?.checked_add(digit.into());
-        Some(Weight::from_small_units(self.digits().try_fold(0, append)?, decimals))
+        let units = if self.whole.len() + self.fraction.len() <= u64::MAX.ilog10() as usize {
+            self.digits().fold(0, |units, digit| units * 10 + u64::from(digit))
+        } else {
+            let append = |units: u64, digit: u8| units.checked_mul(10)?.checked_add(digit.into());
+            self.digits().try_fold(0, append)?
+        };
+        Some(Weight::from_small_units(units.try_into().ok()?, decimals))
     }
 
     /// Its value, if that is in range.
