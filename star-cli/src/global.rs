@@ -76,19 +76,22 @@ impl GlobalArgs {
         formats: &[(&str, F)],
     ) -> Result<Option<(PathBuf, F)>, Failure> {
         let Some(path) = &self.output else { return Ok(None) };
-        let extension = path.extension().unwrap_or_default();
-        match formats.iter().find(|(name, _)| extension.eq_ignore_ascii_case(name)) {
-            Some(&(_, format)) => Ok(Some((path.clone(), format))),
-            None => {
-                let known: Vec<_> = formats.iter().map(|(name, _)| format!(".{name}")).collect();
-                Err(Failure::Usage(format!(
-                    "the extension of {} names no format of this command; use {}",
-                    path.display(),
-                    known.join(", ")
-                )))
-            }
-        }
+        Ok(Some((path.clone(), format_of(path, formats)?)))
     }
+}
+
+/// The format that the extension of `path` selects from `formats`.
+pub fn format_of<F: Copy>(path: &Path, formats: &[(&str, F)]) -> Result<F, Failure> {
+    let extension = path.extension().unwrap_or_default();
+    let found = formats.iter().find(|(name, _)| extension.eq_ignore_ascii_case(name));
+    found.map(|&(_, format)| format).ok_or_else(|| {
+        let known: Vec<_> = formats.iter().map(|(name, _)| format!(".{name}")).collect();
+        Failure::Usage(format!(
+            "the extension of {} names no format of this command; use {}",
+            path.display(),
+            known.join(", ")
+        ))
+    })
 }
 
 /// Refuses an `output` that is `input` under whatever name.
@@ -97,7 +100,7 @@ pub fn protect(input: &Path, output: &Path) -> Result<(), Failure> {
     // A hard link needs no care: the output is renamed into place, so the other name keeps its data.
     match (fs::canonicalize(input), fs::canonicalize(output)) {
         (Ok(read), Ok(written)) if read == written => Err(Failure::Usage(format!(
-            "-o would overwrite {}, which the command reads; name another file",
+            "the output would overwrite {}, which the command reads; name another file",
             output.display()
         ))),
         _ => Ok(()),

@@ -1,20 +1,34 @@
 //! `star paths` and `star graph`: questions about a graph file.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
-use star_machine::io::{GraphAnswer, GraphFile, GraphQuery, Method, Semiring};
+use star_machine::io::{GraphQuery, Method, Semiring};
+use star_machine::paths::Precision;
 
 use crate::failure::{Failure, tell};
-use crate::global::{self, GlobalArgs};
+use crate::global::GlobalArgs;
 use crate::graph_input::GraphInput;
+use crate::graph_output::{Files, Shape};
 use crate::output;
 
 const PATHS_EXAMPLES: &str = "\
 Examples:
-  star paths samples/ferries.csv
+  star paths samples/ferries.csv -o distances.png
   star paths samples/ferries.csv --from Aldery --to \"Gull Rock\"
-  star paths samples/rivers.txt --semiring closure -o downstream.npy";
+  star paths samples/ferries.csv --semiring minimax -o legs.npy --predecessors before.npy
+  star paths samples/rivers.txt --semiring closure -o downstream.csv";
+
+const SEMIRINGS: &str = "\
+What to find:
+  shortest  the least sum of weights
+  longest   the greatest sum of weights, in a graph with no cycle
+  widest    the greatest weight of a path's lightest arc
+  minimax   the least weight of a path's heaviest arc
+  reliable  the greatest product of weights from 0 to 1
+  closure   whether there is a path
+  inverse   the inverse of the matrix
+";
 
 /// The arguments of `star paths`.
 #[derive(Debug, Args)]
@@ -28,9 +42,20 @@ pub struct PathsArgs {
     #[arg(long, value_name = "VERTEX", allow_negative_numbers = true, requires = "from")]
     to: Option<String>,
 
-    /// What to find: the least sum of weights, or whether there is a path
-    #[arg(long, value_name = "shortest|closure", default_value = "shortest")]
+    #[arg(long, value_name = "NAME", default_value = "shortest", help = SEMIRINGS)]
     semiring: Semiring,
+
+    /// The engine that does the work: auto, blocked, sparse or associative
+    #[arg(long, value_name = "NAME", default_value = "auto")]
+    method: Method,
+
+    /// Compute with real weights in this type [default: exactly if they are short decimals, else f64]
+    #[arg(long, value_name = "f32|f64", value_parser = parse_precision)]
+    precision: Option<Precision>,
+
+    /// Write the vertex before each target on its best path to FILE: .npy, .csv or .tsv
+    #[arg(long, value_name = "FILE", conflicts_with = "to")]
+    predecessors: Option<PathBuf>,
 
     #[command(flatten)]
     job: JobArgs,
@@ -41,22 +66,29 @@ pub struct PathsArgs {
 pub enum GraphCommand {
     /// Find a lightest spanning forest, ignoring direction
     #[command(after_help = "Example:\n  star graph mst samples/ferries.csv -o forest.csv")]
-    Mst(JobArgs),
+    Mst(GraphArgs),
     /// Count the triangles, ignoring direction, loops and repeats
     #[command(after_help = "Example:\n  star graph triangles samples/ferries.csv")]
-    Triangles(JobArgs),
+    Triangles(GraphArgs),
     /// Count the weak and the strong components
     #[command(after_help = "Example:\n  star graph components samples/rivers.txt -o groups.csv")]
-    Components(JobArgs),
+    Components(GraphArgs),
+}
+
+/// The arguments of each question of `star graph`.
+#[derive(Debug, Args)]
+pub struct GraphArgs {
+    /// The engine that does the work: auto, sparse or associative
+    #[arg(long, value_name = "NAME", default_value = "auto")]
+    method: Method,
+
+    #[command(flatten)]
+    job: JobArgs,
 }
 
 /// What every question about a graph takes.
 #[derive(Debug, Args)]
-pub struct JobArgs {
-    /// The engine that does the work
-    #[arg(long, value_name = "auto|associative", default_value = "auto")]
-    method: Method,
-
+struct JobArgs {
     /// Put no apostrophe before a name in CSV that a spreadsheet would run as a formula
     #[arg(long)]
     raw: bool,
@@ -65,97 +97,60 @@ pub struct JobArgs {
     input: GraphInput,
 }
 
-#[derive(Clone, Copy)]
-enum Format {
-    Delimited(u8),
-    Json,
-    Npy,
-}
-
-/// The formats of the distances to all vertices.
-const ARRAY_FORMATS: &[(&str, Format)] = &[
-    ("npy", Format::Npy),
-    ("csv", Format::Delimited(b',')),
-    ("tsv", Format::Delimited(b'\t')),
-    ("json", Format::Json),
-];
-
-/// The formats of any other result.
-const FORMATS: &[(&str, Format)] = ARRAY_FORMATS.split_at(1).1;
-
 /// Runs `star paths`.
 pub fn run_paths(args: PathsArgs, global: &GlobalArgs) -> Result<(), Failure> {
-    let (query, formats) = match (&args.from, &args.to) {
-        (Some(from), Some(to)) => (GraphQuery::path(args.semiring, from, to), FORMATS),
-        (Some(from), None) => (GraphQuery::paths_from(args.semiring, from), ARRAY_FORMATS),
-        (None, _) => (GraphQuery::all_pairs(args.semiring), ARRAY_FORMATS),
+    let PathsArgs { from, to, semiring, method, precision, predecessors, job } = args;
+    let (query, shape) = match (&from, &to) {
+        (Some(from), Some(to)) => (GraphQuery::path(semiring, from, to), Shape::Other),
+        (Some(from), None) => (GraphQuery::paths_from(semiring, from), Shape::Vector),
+        (None, _) => (GraphQuery::all_pairs(semiring), Shape::Matrix),
     };
-    answer(query, args.job, formats, global)
+    let query = precision.into_iter().fold(query.method(method), GraphQuery::precision);
+    let query = if predecessors.is_some() { query.with_predecessors() } else { query };
+    let files = Files::new(global, shape, predecessors, &job.input.graph, job.raw)?;
+    answer(&query, semiring, job.input, &files, global)
 }
 
 /// Runs `star graph`.
 pub fn run(command: GraphCommand, global: &GlobalArgs) -> Result<(), Failure> {
-    let (query, job) = match command {
-        GraphCommand::Mst(job) => (GraphQuery::spanning_forest(), job),
-        GraphCommand::Triangles(job) => (GraphQuery::triangles(), job),
-        GraphCommand::Components(job) => (GraphQuery::components(), job),
+    let (query, GraphArgs { method, job }) = match command {
+        GraphCommand::Mst(args) => (GraphQuery::spanning_forest(), args),
+        GraphCommand::Triangles(args) => (GraphQuery::triangles(), args),
+        GraphCommand::Components(args) => (GraphQuery::components(), args),
     };
-    answer(query, job, FORMATS, global)
+    let files = Files::new(global, Shape::Other, None, &job.input.graph, job.raw)?;
+    answer(&query.method(method), Semiring::default(), job.input, &files, global)
 }
 
 fn answer(
-    query: GraphQuery,
-    job: JobArgs,
-    formats: &[(&str, Format)],
+    query: &GraphQuery,
+    semiring: Semiring,
+    input: GraphInput,
+    files: &Files,
     global: &GlobalArgs,
 ) -> Result<(), Failure> {
-    let destination = global.output_as(formats)?;
-    global.protect_input(&job.input.graph)?;
-    if let Some((path, Format::Npy)) = &destination {
-        global::protect(&job.input.graph, &names_path(path))?;
-    }
+    query.check().map_err(Failure::of_input)?;
     // A device that was named is opened first, so that its absence shows before a long read.
     let named_device = global.named_device()?;
 
-    let progress = output::spinner(&job.input.graph);
-    let file = job.input.read(global)?;
+    let progress = output::spinner(&input.graph);
+    let file = input.read(semiring, global)?;
     // A note may explain a failure, such as a vertex that was taken for a header.
     progress.suspend(|| file.notes().iter().for_each(|note| tell("note", note)));
     progress.set_message("solving");
-    let query = query.method(job.method);
     let device = named_device.map_or_else(|| global.auto_device(query.repays_gpu(&file)), Ok)?;
-    let answer = query.run(&file, &device)?;
-    if let Some((path, format)) = destination {
-        progress.set_message(format!("writing {}", path.display()));
-        save(&answer, &file, &path, format, job.raw)?;
-    }
+    let answer = query.run_with_progress(&file, &device, output::as_bar(&progress))?;
+    files.save(&answer, &file, &progress)?;
     drop(progress);
     output::print(
         |out| if global.json { answer.write_json(out) } else { writeln!(out, "{answer}") },
     )
 }
 
-fn save(
-    answer: &GraphAnswer<'_>,
-    file: &GraphFile,
-    path: &Path,
-    format: Format,
-    raw: bool,
-) -> Result<(), Failure> {
-    match format {
-        Format::Delimited(delimiter) => output::write_file(path, |out| {
-            answer.write_csv(out, output::csv_format(delimiter, raw))
-        }),
-        Format::Json => output::write_file(path, |out| answer.write_json(out)),
-        Format::Npy => {
-            let names = output::prepare_file(&names_path(path), |out| file.write_names(out))?;
-            output::write_file(path, |out| answer.write_npy(out))?;
-            names.publish()
-        }
+fn parse_precision(text: &str) -> Result<Precision, &'static str> {
+    match text.to_ascii_lowercase().as_str() {
+        "f32" => Ok(Precision::F32),
+        "f64" => Ok(Precision::F64),
+        _ => Err("expected f32 or f64"),
     }
-}
-
-/// The file that names the rows of the array at `path`.
-fn names_path(path: &Path) -> PathBuf {
-    path.with_extension("names.txt")
 }

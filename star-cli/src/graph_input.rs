@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use star_machine::io::{GraphFile, GraphFormat, GraphOptions, Zeros};
+use star_machine::io::{GraphFile, GraphFormat, GraphOptions, Semiring, Zeros};
 
 use crate::failure::Failure;
 use crate::global::GlobalArgs;
@@ -40,8 +40,8 @@ pub struct GraphInput {
 }
 
 impl GraphInput {
-    /// Reads the graph.
-    pub fn read(self, global: &GlobalArgs) -> Result<GraphFile, Failure> {
+    /// Reads the graph, with weights for `semiring`.
+    pub fn read(self, semiring: Semiring, global: &GlobalArgs) -> Result<GraphFile, Failure> {
         let mut options = GraphOptions::default();
         options.text = self.text.into_options(global);
         options.format = self.format;
@@ -49,6 +49,7 @@ impl GraphInput {
         options.unweighted = self.unweighted;
         options.weight = self.weight;
         options.zeros = self.zeros;
+        options.semiring = semiring;
         GraphFile::open(&self.graph, &options).map_err(Failure::of_input)
     }
 }

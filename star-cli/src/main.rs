@@ -7,6 +7,7 @@ mod failure;
 mod global;
 mod graph;
 mod graph_input;
+mod graph_output;
 mod output;
 mod query;
 mod text_input;
@@ -35,7 +36,7 @@ enum Command {
     Devices,
     /// Search a CSV table with a SQL condition
     Query(Box<query::QueryArgs>),
-    /// Find shortest paths in a graph, or which vertices reach which
+    /// Find the best paths in a graph, which vertices reach which, or a matrix's inverse
     Paths(Box<graph::PathsArgs>),
     /// Find a graph's spanning forest, triangles or components
     #[command(subcommand)]

@@ -3,9 +3,10 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::Path;
+use std::sync::Once;
 use std::time::Duration;
 
-use indicatif::{ProgressBar, ProgressFinish};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use star_machine::io::CsvFormat;
 
 use crate::draft::Draft;
@@ -95,6 +96,27 @@ pub fn spinner(input: &Path) -> ProgressBar {
     spinner.set_message(format!("reading {}", input.display()));
     spinner.enable_steady_tick(Duration::from_millis(200));
     spinner
+}
+
+/// Takes the share of the work that is done. The first one turns the spinner into a bar.
+pub fn as_bar(spinner: &ProgressBar) -> impl Fn(f64) + Send + Sync + use<> {
+    const STEPS: u64 = 10_000;
+    let (spinner, start) = (spinner.clone(), Once::new());
+    move |share| {
+        start.call_once(|| {
+            let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}%, {eta} left");
+            spinner.set_length(STEPS);
+            spinner.set_style(style.expect("the template is valid"));
+            spinner.reset_eta();
+        });
+        spinner.set_position((share * STEPS as f64) as u64);
+    }
+}
+
+/// Turns a bar back into a spinner, for work of unknown length.
+pub fn as_spinner(bar: &ProgressBar, message: String) {
+    bar.set_style(ProgressStyle::default_spinner());
+    bar.set_message(message);
 }
 
 fn buffered(

@@ -1,6 +1,7 @@
 //! Writing CSV in which a user's text stays text.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::io::{self, Write};
 
 use crate::cell;
@@ -36,18 +37,41 @@ impl<W: Write> CsvWriter<W> {
     }
 
     pub fn record<'a>(&mut self, cells: impl IntoIterator<Item = Cow<'a, str>>) -> io::Result<()> {
-        let guarded = cells.into_iter().map(|text| match text {
-            _ if !self.format.raw && runs_as_formula(&text) => {
-                Cow::Owned(format!("'{text}").into_bytes())
-            }
-            Cow::Borrowed(text) => Cow::Borrowed(text.as_bytes()),
-            Cow::Owned(text) => Cow::Owned(text.into_bytes()),
-        });
-        // The csv crate's own conversion hides the error's kind, and with it a closed pipe.
-        self.csv.write_record(guarded).map_err(|error| match error.into_kind() {
-            csv::ErrorKind::Io(error) => error,
-            other => io::Error::other(format!("{other:?}")),
-        })
+        cells.into_iter().try_for_each(|text| self.text(&text))?;
+        self.end_record()
+    }
+
+    /// Writes a text, and then numbers of our own, which need no apostrophe.
+    pub fn numbers(
+        &mut self,
+        label: Cow<'_, str>,
+        numbers: impl IntoIterator<Item = impl Display>,
+    ) -> io::Result<()> {
+        self.text(&label)?;
+        let mut digits = Vec::new();
+        for number in numbers {
+            digits.clear();
+            write!(digits, "{number}")?;
+            self.csv.write_field(&digits).map_err(into_io)?;
+        }
+        self.end_record()
+    }
+
+    fn text(&mut self, text: &str) -> io::Result<()> {
+        let guarded = (!self.format.raw && runs_as_formula(text)).then(|| format!("'{text}"));
+        self.csv.write_field(guarded.as_deref().unwrap_or(text)).map_err(into_io)
+    }
+
+    fn end_record(&mut self) -> io::Result<()> {
+        self.csv.write_record(None::<&str>).map_err(into_io)
+    }
+}
+
+/// The csv crate's own conversion hides the error's kind, and with it a closed pipe.
+fn into_io(error: csv::Error) -> io::Error {
+    match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        other => io::Error::other(format!("{other:?}")),
     }
 }
 

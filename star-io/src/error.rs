@@ -23,6 +23,10 @@ pub enum ErrorKind {
     Query,
     /// The graph has no shortest paths. The message names the vertices of the cycle.
     NegativeCycle,
+    /// The graph has no longest paths. The message names the vertices of a cycle.
+    Cycle,
+    /// The value of a path is beyond the range of the type of number.
+    Overflow,
     /// A limit on size or memory was passed.
     Limit,
     /// The device failed; [`source`](std::error::Error::source) has its error.

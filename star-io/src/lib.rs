@@ -26,6 +26,7 @@ mod error;
 mod graph;
 mod npy;
 mod options;
+mod plot;
 mod query;
 mod table;
 mod text;

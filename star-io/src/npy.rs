@@ -87,10 +87,10 @@ impl<'a> Array<'a> {
     }
 }
 
-/// Starts an array of little-endian `float64`, which must follow row after row.
-pub(crate) fn write_header(mut out: impl Write, shape: &[usize]) -> io::Result<()> {
+/// Starts an array of a type such as `<f8`, whose elements must follow row after row.
+pub(crate) fn write_header(mut out: impl Write, element: &str, shape: &[usize]) -> io::Result<()> {
     let shape: String = shape.iter().map(|length| format!("{length},")).collect();
-    let header = format!("{{'descr': '<f8', 'fortran_order': False, 'shape': ({shape}), }}");
+    let header = format!("{{'descr': '{element}', 'fortran_order': False, 'shape': ({shape}), }}");
     // The version and the header's length take two bytes each, and the header ends its line.
     let preamble = MAGIC.len() + 4;
     let width = (preamble + header.len() + 1).next_multiple_of(ALIGNMENT) - preamble - 1;

@@ -80,3 +80,16 @@ impl FromStr for DateOrder {
 pub(crate) fn unknown(text: &str, expected: &str) -> Error {
     Error::new(ErrorKind::Syntax, format!("expected {expected}, found {}", quoted(text)))
 }
+
+/// The one of `all` whose `name` is `text`, in any letter case.
+pub(crate) fn by_name<T: Copy>(
+    text: &str,
+    all: &[T],
+    name: fn(T) -> &'static str,
+) -> Result<T, Error> {
+    all.iter().copied().find(|&known| text.eq_ignore_ascii_case(name(known))).ok_or_else(|| {
+        let names: Vec<_> = all.iter().copied().map(name).collect();
+        let (others, last) = names.split_at(names.len() - 1);
+        unknown(text, &format!("{} or {}", others.join(", "), last[0]))
+    })
+}

@@ -10,16 +10,6 @@ fn folder_with(arcs: &str) -> Folder {
     folder
 }
 
-/// The header and the values of a `.npy` file of `float64`.
-fn read_npy(folder: &Folder, name: &str) -> (String, Vec<f64>) {
-    let file = fs::read(folder.path(name)).unwrap();
-    assert_eq!(&file[..8], b"\x93NUMPY\x01\x00");
-    let start = 10 + usize::from(u16::from_le_bytes([file[8], file[9]]));
-    assert_eq!((start % 64, file[start - 1]), (0, b'\n'));
-    let values = file[start..].chunks(8).map(|bytes| f64::from_le_bytes(bytes.try_into().unwrap()));
-    (String::from_utf8_lossy(&file[10..start]).trim().to_owned(), values.collect())
-}
-
 #[test]
 fn an_array_has_a_row_for_each_source_and_its_names_beside_it() {
     const NONE: f64 = f64::INFINITY;
@@ -33,7 +23,7 @@ fn an_array_has_a_row_for_each_source_and_its_names_beside_it() {
         let folder = folder_with(ARCS);
         folder.on(device, &format!("paths g {flags} -o out.npy")).text();
         let header = format!("{{'descr': '<f8', 'fortran_order': False, 'shape': {shape}, }}");
-        assert_eq!(read_npy(&folder, "out.npy"), (header, values.to_vec()));
+        assert_eq!(folder.read_npy("out.npy"), (header, values.to_vec()));
         assert_eq!(folder.read("out.names.txt"), "b\na\nc\n");
     }
 }
@@ -67,12 +57,49 @@ fn every_result_can_be_saved_as_a_table() {
 }
 
 #[test]
+fn predecessors_are_saved_by_number_or_by_name() {
+    let folder = folder_with(ARCS);
+    for device in DEVICES.iter() {
+        folder.on(device, "paths g --predecessors p.npy").text();
+        let header = "{'descr': '<i4', 'fortran_order': False, 'shape': (3,3,), }".to_owned();
+        let numbers = [-1, 0, 1, -1, -1, 1, -1, -1, -1].map(f64::from);
+        assert_eq!(folder.read_npy("p.npy"), (header, numbers.to_vec()));
+        assert_eq!(folder.read("p.names.txt"), "b\na\nc\n");
+
+        folder.on(device, "paths g --predecessors p.csv").text();
+        assert_eq!(folder.read("p.csv"), "from,b,a,c\nb,,b,a\na,,,a\nc,,,\n");
+        folder.on(device, "paths g --from b --method associative --predecessors p.csv").text();
+        assert_eq!(folder.read("p.csv"), "vertex,predecessor\nb,\na,b\nc,a\n");
+    }
+    folder
+        .on("cpu", "paths g -o p.npy --predecessors samples/../p.npy")
+        .assert_fails(2, "both name");
+}
+
+#[test]
+fn the_text_speaks_of_the_semiring_and_lists_the_best_first() {
+    let folder = folder_with(ARCS);
+    let cases = [
+        ("--semiring widest --from b", "reached: 2 of 2\n  c  7\n  a  0.1\n"),
+        ("--semiring minimax --from b", "reached: 2 of 2\n  a  0.1\n  c  0.2\n"),
+        ("--semiring longest --from b --to c", "length: 7\npath: b -> c\n"),
+        ("--semiring widest --from b --to b", "'column3'\npath: b\n"),
+        ("--semiring widest", "sum of widths: 7.3\ngreatest width: 7\n"),
+        ("--method associative --from b", "\nmethod: associative (Dijkstra, exact) on cpu\n"),
+    ];
+    for (flags, words) in cases {
+        let text = folder.on("cpu", &format!("paths g {flags}")).text();
+        assert!(text.contains(words), "{flags}: {text}");
+    }
+}
+
+#[test]
 fn names_stay_text() {
     let folder = folder_with("from,to,cost\n=1+1,\"a\x1b[2J\n\"\"b\",-2\n");
     let (line, name) = ("paths g --from =1+1", "a\x1b[2J\n\"b");
     assert_eq!(folder.on("cpu", &format!("{line} --json")).json()["distances"][name], -2);
     assert!(
-        folder.on("cpu", &format!("{line} -o d.npy")).text().ends_with("a\\u{1b}[2J\\n\"b  -2\n")
+        folder.on("cpu", &format!("{line} -o d.npy")).text().contains("a\\u{1b}[2J\\n\"b  -2\n")
     );
     assert_eq!(folder.read("d.names.txt").lines().count(), 2);
 
@@ -90,7 +117,7 @@ fn the_text_lists_only_the_nearest_vertices() {
     let arcs: String = (1..=30).map(|vertex| format!("0 {vertex} {}\n", 100 - vertex)).collect();
     let text = folder_with(&arcs).on("cpu", "paths g --from 0").text();
     assert!(text.contains("reached: 30 of 30\n  30  70\n"), "{text}");
-    assert!(text.ends_with("  11  89\n  and 10 more, which --json and -o list\n"), "{text}");
+    assert!(text.contains("  11  89\n  and 10 more, which --json and -o list\n"), "{text}");
 }
 
 #[test]
@@ -110,6 +137,8 @@ fn the_graph_is_never_overwritten() {
     let folder = Folder::new();
     folder.write("g.names.txt", ARCS);
     folder.on("cpu", "paths g.names.txt -o g.npy").assert_fails(2, "would overwrite");
+    let line = "paths samples/ferries.csv --predecessors samples/ferries.csv";
+    folder.on("cpu", line).assert_fails(2, "would overwrite");
     folder
         .on("cpu", "graph mst samples/ferries.csv -o samples/ferries.csv")
         .assert_fails(2, "would overwrite");

@@ -2,17 +2,20 @@
 
 use super::*;
 
-/// Runs `command` with `--json` on a file of `arcs`, and gives `check` the run on each device.
-fn on_devices(arcs: &str, command: &str, check: impl Fn(Run)) {
+/// Runs `command` with `--json` on a file of `arcs`, and gives `check` the run of each method on
+/// each device.
+pub fn on_engines(arcs: &str, command: &str, check: impl Fn(Run)) {
     let folder = Folder::new();
     folder.write("g", arcs);
-    DEVICES.iter().for_each(|device| check(folder.on(device, &format!("{command} g --json"))));
+    for (device, method) in engines(command) {
+        check(folder.on(device, &format!("{command} g --json --method {method}")));
+    }
 }
 
 /// Checks the members of the JSON that `expected` has.
 #[track_caller]
 fn assert_gives(arcs: &str, command: &str, expected: Value) {
-    on_devices(arcs, command, |run| {
+    on_engines(arcs, command, |run| {
         let found = run.json();
         for (key, value) in expected.as_object().unwrap() {
             assert_eq!(found.get(key), Some(value), "{key} of {command}: {found}");
@@ -22,17 +25,27 @@ fn assert_gives(arcs: &str, command: &str, expected: Value) {
 
 #[test]
 fn every_result_has_its_keys_and_says_what_it_used() {
-    let common = "vertices edges directed weights method device seconds notes";
+    let common = "vertices edges directed weights method algorithm device seconds notes";
     let cases = [
-        ("paths", "semiring reachable_pairs sum max", true, "column 'distance'"),
-        ("paths --from Brae --weight minutes", "semiring distances", true, "column 'minutes'"),
+        ("paths", "semiring number_type reachable_pairs sum max", true, "column 'distance'"),
+        (
+            "paths --from Brae --weight minutes",
+            "semiring number_type distances",
+            true,
+            "column 'minutes'",
+        ),
         (
             "paths --from Brae --to Holm --undirected",
-            "semiring distance path",
+            "semiring number_type distance path",
             false,
             "column 'distance'",
         ),
-        ("paths --semiring closure", "semiring reachable_pairs sum max", true, "unweighted"),
+        (
+            "paths --semiring closure",
+            "semiring number_type reachable_pairs sum max",
+            true,
+            "unweighted",
+        ),
         ("graph mst --method associative", "weight", false, "column 'distance'"),
         ("graph mst --unweighted", "weight", false, "unweighted"),
         ("graph triangles", "triangles", false, "unweighted"),
@@ -45,7 +58,7 @@ fn every_result_has_its_keys_and_says_what_it_used() {
         keys.sort_unstable();
         assert_eq!(Vec::from_iter(found.as_object().unwrap().keys()), keys, "{command}");
         assert_eq!((&found["directed"], &found["weights"]), (&json!(directed), &json!(weights)));
-        assert_eq!([&found["method"], &found["device"]], ["associative", "cpu"]);
+        assert!(found["method"] != "auto" && found["device"] == "cpu", "{found}");
         let [read, solve, total] =
             ["read", "solve", "total"].map(|key| found["seconds"][key].as_f64().unwrap());
         assert!(read > 0.0 && solve > 0.0 && total > read.max(solve), "{found}");
@@ -87,12 +100,12 @@ fn a_loop_is_no_detour() {
 
 #[test]
 fn a_negative_cycle_is_a_failure_that_names_its_vertices() {
-    on_devices("a a -1\n", "paths", |run| run.assert_fails(1, "negative cycle a -> a"));
-    on_devices("a b -1\n", "paths --undirected", |run| run.assert_fails(1, "there and back"));
+    on_engines("a a -1\n", "paths", |run| run.assert_fails(1, "negative cycle a -> a"));
+    on_engines("a b -1\n", "paths --undirected", |run| run.assert_fails(1, "there and back"));
 
     let arcs = "s x 1\nx y 1\ny z -3\nz x 1\nz t 1\nt u 2\n";
     for command in ["paths", "paths --from s", "paths --from s --to x"] {
-        on_devices(arcs, command, |run| {
+        on_engines(arcs, command, |run| {
             let rotations = ["x -> y -> z -> x", "y -> z -> x -> y", "z -> x -> y -> z"];
             assert!(rotations.iter().any(|cycle| run.stderr.contains(cycle)), "{run:?}");
             run.assert_fails(1, "negative cycle");
@@ -104,13 +117,15 @@ fn a_negative_cycle_is_a_failure_that_names_its_vertices() {
 
 #[test]
 fn a_negative_cycle_is_reported_before_sums_overflow() {
-    let pairs = (0..40).flat_map(|from| (0..40).map(move |to| (from, to)));
-    let arcs = pairs
-        .filter(|(from, to)| from != to)
-        .map(|(from, to)| format!("{from} {to} {}\n", i64::MIN));
-    let arcs: String = arcs.collect();
+    let clique = |weight: i64| -> String {
+        let pairs = (0..40).flat_map(|from| (0..40).map(move |to| (from, to)));
+        pairs.filter(|(a, b)| a != b).map(|(from, to)| format!("{from} {to} {weight}\n")).collect()
+    };
+    let folder = Folder::new();
+    folder.write("g", &clique(i64::MIN));
     for command in ["paths", "paths --from 0"] {
-        on_devices(&arcs, command, |run| run.assert_fails(1, "negative cycle"));
+        on_engines(&clique(-1 << 55), command, |run| run.assert_fails(1, "negative cycle"));
+        folder.on("cpu", &format!("{command} g")).assert_fails(1, "negative cycle");
     }
 }
 
@@ -118,11 +133,33 @@ fn a_negative_cycle_is_reported_before_sums_overflow() {
 fn zero_and_tiny_weights_are_edges_and_sums_are_exact() {
     let arcs = "a b 0\nb c 1e-12\nc d 123456789012.3\n";
     let total = "123456789012.300000000001";
-    on_devices(arcs, "paths --from a --to d", |run| assert_eq!(run.numbers(["distance"]), [total]));
-    on_devices(arcs, "graph mst", |run| assert_eq!(run.numbers(["weight", "edges"]), [total, "3"]));
-    on_devices(arcs, "paths", |run| {
-        assert_eq!(run.numbers(["sum", "max"]), ["370370367036.900000000004", total]);
+    on_engines(arcs, "graph mst", |run| assert_eq!(run.numbers(["weight", "edges"]), [total, "3"]));
+    on_engines(arcs, "paths", |run| {
+        // No power of ten brings these weights within 64 bits.
+        let [method, number_type, sum, max] = run.numbers(["method", "number_type", "sum", "max"]);
+        if method == "\"associative\"" {
+            assert_eq!([sum, max], ["370370367036.900000000004", total]);
+        } else {
+            assert_eq!([number_type, max], ["\"f64\"", "123456789012.3"]);
+        }
     });
+    on_engines("a b 0\nb c 1e-12\nc d 0.3\n", "paths --from a --to d", |run| {
+        assert_eq!(run.numbers(["distance"]), ["0.300000000001"]);
+    });
+}
+
+#[test]
+fn integers_beyond_64_bits_are_exact_or_refused() {
+    let folder = Folder::new();
+    folder.write("g", &format!("a b {0}\nb c {0}\n", i64::MAX));
+    let star = |flags: &str| folder.on("cpu", &format!("paths g --json {flags}"));
+    let twice = "18446744073709551614";
+    assert_eq!(star("").numbers(["max", "method"]), [twice, "\"associative\""]);
+    assert_eq!(star("--from a --to c").numbers(["distance"]), [twice]);
+    for flags in ["--method blocked", "--method sparse", "--semiring longest"] {
+        star(flags).assert_fails(1, "range of i64; pass --precision f64");
+        assert_eq!(star(&format!("{flags} --precision f64")).json()["max"], 2_f64.powi(64));
+    }
 }
 
 #[test]
@@ -165,48 +202,6 @@ fn a_closure_has_ones_and_the_path_of_fewest_arcs() {
     assert_gives(arcs, &format!("{closure} --from a"), json!({"distances": distances}));
     let path = json!({"distance": 1, "path": ["a", "c"]});
     assert_gives(arcs, &format!("{closure} --from a --to c"), path);
-}
-
-#[test]
-fn a_job_beyond_memory_is_refused_at_once_with_both_figures() {
-    for command in ["paths", "paths --from 1", "graph mst", "graph triangles", "graph components"] {
-        on_devices("p sp 4000000000 1\na 1 2 3\n", command, |run| {
-            run.assert_fails(1, "needs at least")
-        });
-        on_devices("p sp 46567 1\na 1 2 3\n", &format!("{command} --memory-limit 64M"), |run| {
-            assert!(run.stderr.contains("needs at least"), "{run:?}");
-            run.assert_fails(1, "64.0 MiB");
-        });
-    }
-}
-
-#[test]
-fn wrong_usage_exits_with_2_and_a_wrong_file_with_1() {
-    let folder = Folder::new();
-    folder.write("nan.txt", "a b 1\nb c NaN\n");
-    folder.write("dense.mtx", "%%MatrixMarket matrix array real general\n2 2\n0\n0\n1\n0\n");
-    let cases = [
-        ("paths samples/lifts.gr --to 2", 2, "--from"),
-        ("paths samples/lifts.gr --method ring", 2, "auto or associative"),
-        ("paths samples/lifts.gr --semiring widest", 2, "shortest or closure"),
-        ("paths samples/lifts.gr --format xml", 2, "mtx, dimacs"),
-        ("paths samples/lifts.gr --zeros maybe", 2, "edge or absent"),
-        ("paths samples/ferries.csv --weight minutes --unweighted", 2, "cannot be used with"),
-        ("paths samples/ferries.csv --delimiter é", 2, "must be ASCII"),
-        ("paths samples/lifts.gr --from 1 --to 2 -o path.npy", 2, "use .csv, .tsv, .json"),
-        ("graph mst samples/lifts.gr --from 1", 2, "--from"),
-        ("graph samples/lifts.gr", 2, "unrecognized subcommand"),
-        ("paths samples/lifts.gr --from 6", 1, "no vertex '6'; the vertices are 1 to 5"),
-        ("paths samples/ferries.csv --weight toll", 1, "no column 'toll'"),
-        ("paths samples/ferries.csv --format mtx", 1, "no banner"),
-        ("paths missing.gr", 1, "missing.gr: cannot open"),
-        ("paths samples", 1, "samples: cannot read"),
-        ("graph mst nan.txt", 1, "nan.txt, line 2: the weight 'NaN'"),
-        ("paths dense.mtx", 1, "--zeros"),
-    ];
-    for (line, code, words) in cases {
-        folder.on("cpu", line).assert_fails(code, words);
-    }
 }
 
 #[test]

@@ -5,12 +5,19 @@
 //! of public files. `STAR_TEST_SLOW=1` also finds all pairs of the largest of them on the CPU.
 
 mod bench;
+mod dense_input;
+mod graph_errors;
 mod graph_output;
 mod graphs;
+mod heat_map;
+mod large_graphs;
+mod npy;
+mod oracle;
 mod output;
 mod public_graphs;
 mod public_tables;
 mod query;
+mod semirings;
 mod usage;
 
 use std::io::Write;
@@ -46,6 +53,32 @@ static DEVICES: LazyLock<Vec<&str>> = LazyLock::new(|| {
     note(&format!("skipped on cuda: {why}"));
     vec!["cpu"]
 });
+
+/// Each method that a command line may name, with each device that it runs on.
+fn engines(command: &str) -> Vec<(&'static str, &'static str)> {
+    let has = |words: &[&str]| words.iter().any(|word| command.contains(word));
+    let methods: &[_] = match () {
+        () if command.starts_with("graph") => &["auto", "sparse", "associative"],
+        () if has(&["inverse"]) => &["auto", "blocked"],
+        () if has(&[
+            "longest",
+            "widest",
+            "minimax",
+            "reliable",
+            "--precision",
+            "--predecessors",
+        ]) =>
+        {
+            &["auto", "blocked", "sparse"]
+        }
+        () => &["auto", "blocked", "sparse", "associative"],
+    };
+    let all =
+        DEVICES.iter().flat_map(|&device| methods.iter().map(move |&method| (device, method)));
+    // Starting a GPU takes long, so it gets only the methods that are sure to use it.
+    all.filter(|&(device, method)| device == "cpu" || !matches!(method, "auto" | "sparse"))
+        .collect()
+}
 
 /// Prints past the test harness's capture.
 fn note(text: &str) {

@@ -10,7 +10,7 @@ use star_machine::io::{GraphFile, GraphOptions};
 
 use super::*;
 
-/// The most vertices on which an unoptimised build finds all pairs in a few seconds.
+/// The most vertices on which the associative method finds all pairs in a few seconds.
 const QUICK_VERTICES: usize = 1005;
 
 /// Runs a command line with `--json` on a graph.
@@ -27,30 +27,45 @@ fn check(file: &str, structure: [&str; 5], paths: Option<[&str; 3]>) {
     let (name, flags) = file.split_once(' ').unwrap_or((file, ""));
     let (graph, folder) = (data.join("graphs").join(name), Folder::new());
     let [vertices, weak, strong, triangles, forest] = structure;
-    for &device in DEVICES.iter() {
-        let star = |command| run(device, &graph, &format!("{command} {flags}"), &folder);
-        let components = star("graph components").numbers(["vertices", "weak", "strong"]);
-        assert_eq!(components, [vertices, weak, strong], "{device}");
-        assert_eq!(star("graph triangles").numbers(["triangles"]), [triangles], "{device}");
-        assert_rounds_to(&star("graph mst").numbers(["weight"])[0], forest);
-
-        let is_slow = device == "cpu" && vertices.parse::<usize>().unwrap() > QUICK_VERTICES;
-        if is_slow && env::var("STAR_TEST_SLOW").as_deref() != Ok("1") {
-            note(&format!("skipped all pairs of {name} on the CPU: STAR_TEST_SLOW is not 1"));
+    let star = |command: &str, (device, method): (&str, &str)| {
+        run(device, &graph, &format!("{command} {flags} --method {method}"), &folder)
+    };
+    for engine in engines("graph") {
+        let components = star("graph components", engine).numbers(["vertices", "weak", "strong"]);
+        assert_eq!(components, [vertices, weak, strong], "{engine:?}");
+        assert_eq!(star("graph triangles", engine).numbers(["triangles"]), [triangles]);
+        assert_rounds_to(&star("graph mst", engine).numbers(["weight"])[0], forest);
+    }
+    let vertices: usize = vertices.parse().unwrap();
+    for engine @ (device, method) in engines("paths") {
+        if is_slow(engine, vertices) {
+            note(&format!(
+                "skipped {method} all pairs of {name} on the CPU: STAR_TEST_SLOW is not 1"
+            ));
             continue;
         }
-        if vertices.parse::<usize>().unwrap() <= QUICK_VERTICES {
+        if method == "associative" && vertices <= QUICK_VERTICES {
             check_floyd(device, &graph, flags, paths);
         }
         let Some([pairs, sum, max]) = paths else {
-            star("paths").assert_fails(1, "negative cycle");
+            star("paths", engine).assert_fails(1, "negative cycle");
             continue;
         };
-        let found = star("paths").numbers(["reachable_pairs", "sum", "max"]);
-        assert_eq!([&found[0], &found[2]], [pairs, max], "{device}");
+        let found = star("paths", engine).numbers(["reachable_pairs", "sum", "max"]);
+        assert_eq!([&found[0], &found[2]], [pairs, max], "{engine:?}");
         assert_rounds_to(&found[1], sum);
-        assert_eq!(star("paths --semiring closure").numbers(["reachable_pairs"]), [pairs]);
+        assert_eq!(star("paths --semiring closure", engine).numbers(["reachable_pairs"]), [pairs]);
     }
+}
+
+/// Whether all pairs would take more than a few seconds, and are not asked for all the same.
+fn is_slow(engine: (&str, &str), vertices: usize) -> bool {
+    let most_vertices = match engine {
+        ("cpu", "associative") => QUICK_VERTICES,
+        ("cpu", "blocked") => 6000,
+        _ => usize::MAX,
+    };
+    vertices > most_vertices && env::var("STAR_TEST_SLOW").as_deref() != Ok("1")
 }
 
 /// The command prefers another algorithm on a sparse graph, so Floyd's is called directly.
@@ -124,15 +139,40 @@ fn potentials_give_rome_negative_arcs_and_shift_its_distances() {
         "shifted.gr",
         &String::from_iter(fs::read_to_string(&rome).unwrap().lines().map(shift)),
     );
-    for device in DEVICES.iter() {
-        let [plain, shifted] = [&rome, &folder.path("shifted.gr")]
-            .map(|graph| run(device, graph, "paths --from 7", &folder).json()["distances"].take());
-        assert_eq!(plain.as_object().unwrap().len(), 3353);
+    let shifted = folder.path("shifted.gr");
+    let plain = run("cpu", &rome, "paths --from 7", &folder).json()["distances"].take();
+    assert_eq!(plain.as_object().unwrap().len(), 3353);
+    for engine @ (device, method) in engines("paths") {
+        let star =
+            |flags| run(device, &shifted, &format!("paths --method {method} {flags}"), &folder);
+        let found = star("--from 7").json()["distances"].take();
         for (vertex, distance) in plain.as_object().unwrap() {
-            assert_eq!(
-                shifted[vertex],
-                distance.as_i64().unwrap() + potential("7") - potential(vertex)
-            );
+            let expected = distance.as_i64().unwrap() + potential("7") - potential(vertex);
+            assert_eq!(found[vertex], expected, "{engine:?}");
+        }
+        // All pairs are joined both ways, so the shifts cancel in the sum.
+        if !is_slow(engine, 3353) {
+            assert_eq!(star("").numbers(["reachable_pairs", "sum"]), ["11239256", "160839610183"]);
+        }
+    }
+}
+
+/// Nearly all of its diagonal is zero, so it cannot be inverted without pivoting.
+#[test]
+fn the_inverse_of_west() {
+    let Some(data) = public_data("west0067.mtx") else { return };
+    let (west, folder) = (data.join("graphs/west0067.mtx"), Folder::new());
+    let mut matrix = vec![0.0; 67 * 67];
+    let text = fs::read_to_string(&west).unwrap();
+    for line in text.lines().filter(|line| !line.starts_with('%')).skip(1) {
+        let entry: Vec<f64> = line.split_whitespace().map(|field| field.parse().unwrap()).collect();
+        matrix[(entry[0] as usize - 1) * 67 + entry[1] as usize - 1] += entry[2];
+    }
+    for (device, method) in engines("inverse") {
+        for (precision, tolerance) in [("f64", 1e-12), ("f32", 1e-4)] {
+            let flags = format!("--method {method} --precision {precision} -o x.npy");
+            run(device, &west, &format!("paths --semiring inverse {flags}"), &folder).text();
+            oracle::assert_inverse(&matrix, &folder.read_npy("x.npy").1, tolerance);
         }
     }
 }

@@ -5,7 +5,9 @@ mod names;
 mod options;
 mod query;
 mod read;
+mod semiring;
 
 pub use file::{GraphFile, WeightSource};
 pub use options::{GraphFormat, GraphOptions, Zeros};
-pub use query::{GraphAnswer, GraphQuery, Method, Semiring};
+pub use query::{GraphAnswer, GraphQuery, Method};
+pub use semiring::Semiring;

@@ -54,14 +54,12 @@ impl Names {
     pub fn hint(&self, name: &str) -> String {
         const MOST_LISTED: usize = 5;
         let all = || (0..self.len()).map(|vertex| self.get(vertex));
-        let loosely = |name: &str| name.trim().trim_start_matches('0').to_lowercase();
-        let wanted = loosely(name);
         match self {
             _ if self.len() == 0 => "the graph is empty".to_owned(),
             Self::Numbered(numbers) => {
                 format!("the vertices are {} to {}", numbers.start, numbers.end - 1)
             }
-            Self::Listed { .. } => match all().find(|known| loosely(known) == wanted) {
+            Self::Listed { .. } => match nearest(name, all()) {
                 Some(near) => format!("did you mean {}?", quoted(&near)),
                 None => {
                     let listed: Vec<_> = all().take(MOST_LISTED).map(|n| quoted(&n)).collect();
@@ -71,6 +69,25 @@ impl Names {
             },
         }
     }
+}
+
+/// The name that `wanted` is most likely a misspelling or the start of, if any is near.
+fn nearest<'a>(wanted: &str, names: impl Iterator<Item = Cow<'a, str>>) -> Option<Cow<'a, str>> {
+    /// Comparing two names takes the product of their lengths.
+    const COMPARED_CHARS: usize = 64;
+    let loosely = |name: &str| -> String {
+        let start = name.trim().trim_start_matches('0').chars().take(COMPARED_CHARS);
+        start.flat_map(char::to_lowercase).collect()
+    };
+    let wanted = loosely(wanted);
+    let most_edits = wanted.chars().count() / 2;
+    let near = names.filter_map(|name| {
+        let known = loosely(&name);
+        let edits = strsim::osa_distance(&wanted, &known);
+        let is_start = !wanted.is_empty() && known.starts_with(&wanted);
+        (edits <= most_edits || is_start).then_some((edits, name))
+    });
+    near.min_by_key(|candidate| candidate.0).map(|(_, name)| name)
 }
 
 impl<S: AsRef<str>> FromIterator<S> for Names {

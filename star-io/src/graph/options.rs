@@ -2,6 +2,7 @@
 
 use std::str::FromStr;
 
+use super::Semiring;
 use crate::error::Error;
 use crate::options::{ReadOptions, unknown};
 
@@ -22,6 +23,9 @@ pub struct GraphOptions {
     /// What an entry of zero means. A dense matrix with zeros off its diagonal needs this; a
     /// listed zero is otherwise an edge.
     pub zeros: Option<Zeros>,
+    /// What the weights are read for. It decides which are allowed, and what the zeros and the
+    /// infinities of a dense matrix mean.
+    pub semiring: Semiring,
 }
 
 /// A format of graph files.

@@ -84,6 +84,14 @@ impl Text {
         offset.min(self.content.len())
     }
 
+    /// Gives the line of `part` to an error about the content.
+    pub fn locate(&self, part: &str, error: Error) -> Error {
+        match error.kind() {
+            ErrorKind::Content => error.at_line(self.line_of(self.offset_of(part))),
+            _ => error,
+        }
+    }
+
     /// The error for a wrong or ambiguous `part`, which is borrowed from the content.
     pub fn fault(&self, part: &str, cause: impl Into<String>) -> Error {
         self.error_at(self.offset_of(part), ErrorKind::Content, cause)

@@ -1,110 +1,109 @@
 //! The associative engine: which STAR program answers each question.
 
-use std::iter;
-
 use star_algos::graph::{self, Graph, Job, Solver, Weight};
 use star_core::{Device, DeviceKind};
 
-use super::answer::{Distances, Findings, Pairs, Partition};
-use super::{Question, Semiring, explain};
-use crate::error::{Result, counted};
-use crate::graph::GraphFile;
+use super::answer::{Findings, Pairs, Partition, Rows, Tree, Values, Work};
+use super::{Method, Question, Structure, explain};
+use crate::error::Result;
+use crate::graph::{GraphFile, Semiring};
 
-/// The most that findings hold on the host for each vertex: labels of two kinds, or a forest's edge.
-const HOST_BYTES_PER_VERTEX: usize = 48;
-
-fn jobs<V>(question: &Question<V>) -> &'static [Job] {
+/// Every semiring but the closure stands for shortest paths here: a query's check refuses the rest.
+fn jobs(question: Question<usize>) -> &'static [Job] {
     match question {
-        Question::AllPairs(Semiring::Shortest) => &[Job::AllPairs],
         Question::AllPairs(Semiring::Closure) => &[Job::Closure],
-        Question::From(semiring, _) | Question::Between(semiring, ..) => match semiring {
-            Semiring::Shortest => &[Job::ShortestPaths],
-            Semiring::Closure => &[Job::Search],
-        },
-        Question::SpanningForest => &[Job::SpanningForest],
-        Question::Triangles => &[Job::Triangles],
-        Question::Components => &[Job::WeakComponents, Job::StrongComponents],
+        Question::AllPairs(_) => &[Job::AllPairs],
+        Question::From(Semiring::Closure, _) | Question::Between(Semiring::Closure, ..) => {
+            &[Job::Search]
+        }
+        Question::From(..) | Question::Between(..) => &[Job::ShortestPaths],
+        Question::Structure(structure) => structure.jobs(),
     }
 }
 
-/// Whether a CPU would take longer than the second or so in which a GPU starts and compiles.
-pub(super) fn repays_gpu<V>(question: &Question<V>, graph: &Graph) -> bool {
+/// Whether all pairs would take a CPU longer than the second or so in which a GPU starts.
+pub(super) fn repays_gpu(graph: &Graph) -> bool {
     /// At 11,000 vertices, 16 cores still finish before an H100 does.
     const LEAST_VERTICES: usize = 1 << 14;
-    // The other jobs read their table about once, which takes no longer than sending it.
-    matches!(question, Question::AllPairs(_)) && graph.vertex_count() >= LEAST_VERTICES
+    graph.vertex_count() >= LEAST_VERTICES
 }
 
-pub(super) fn solve(
+pub(super) fn solve<'g>(
     question: Question<usize>,
     file: &GraphFile,
     device: &Device,
-) -> Result<Findings> {
-    let (solver, vertices) = (Solver::new(device, file.graph()), file.graph().vertex_count());
+) -> Result<(Findings<'g>, Work)> {
+    let solver = Solver::new(device, file.graph());
     // The solver checks its device. A CPU's tables must also fit beside the graph and the findings.
-    let on_host = jobs(&question).iter().filter(|_| device.info().kind == DeviceKind::Cpu);
-    let tables: u128 = on_host.map(|&job| solver.memory_needed(job)).sum();
-    let purpose = format!("the associative method on {}", counted(vertices, "vertex"));
-    let bytes =
-        (tables + (vertices * HOST_BYTES_PER_VERTEX) as u128).try_into().unwrap_or(usize::MAX);
-    file.budget.remainder().claim(bytes, &purpose)?;
-    find(question, &solver).map_err(|error| explain(error, file))
+    let on_host = jobs(question).iter().filter(|_| device.info().kind == DeviceKind::Cpu);
+    file.admit(on_host.map(|&job| solver.memory_needed(job)).sum())?;
+
+    let (findings, algorithm) = find(question, &solver).map_err(|error| explain(error, file))?;
+    let number_type = if question.uses_weights() { "exact" } else { "bit" };
+    let work = Work {
+        method: Method::Associative,
+        algorithm,
+        number_type: question.semiring().map(|_| number_type),
+        device: device.info().name.clone(),
+    };
+    Ok((findings, work))
 }
 
-fn find(question: Question<usize>, solver: &Solver<'_>) -> graph::Result<Findings> {
+/// The findings, and the name of their algorithm.
+type Found<'g> = graph::Result<(Findings<'g>, &'static str)>;
+
+fn find<'g>(question: Question<usize>, solver: &Solver<'_>) -> Found<'g> {
     Ok(match question {
-        Question::AllPairs(Semiring::Shortest) => {
-            let pairs = solver.all_pairs()?;
-            let graph::Summary { reachable_pairs: reachable, sum, max, .. } = pairs.summary()?;
-            let row = Box::new(move |source| pairs.distances_from(source));
-            Findings::Pairs(Pairs { reachable, sum, max, row })
-        }
         Question::AllPairs(Semiring::Closure) => {
             let closure = solver.closure()?;
             let reachable = closure.reachable_pairs()?;
             let max = (reachable > 0).then_some(Weight::ONE);
-            let row = Box::new(move |source| closure.reachable_from(source).map(ones));
-            Findings::Pairs(Pairs { reachable, sum: reachable.into(), max, row })
+            let rows =
+                Rows::Associative(Box::new(move |from| closure.reachable_from(from).map(ones)));
+            (Findings::Pairs(Pairs { reachable, sum: reachable.into(), max, rows }), "Warshall")
         }
-        Question::From(semiring, source) => Findings::Distances(tree(solver, semiring, source)?.0),
+        Question::AllPairs(_) => {
+            let pairs = solver.all_pairs()?;
+            let (summary, algorithm) = (pairs.summary()?, pairs.algorithm());
+            let rows = Rows::Associative(Box::new(move |from| pairs.distances_from(from)));
+            (Findings::pairs(summary, rows), algorithm)
+        }
+        Question::From(semiring, source) => from_source(solver, semiring, source, None)?,
         Question::Between(semiring, source, target) => {
-            let (distances, parents) = tree(solver, semiring, source)?;
-            let back = iter::successors(Some(target), |&v| parents[v].filter(|_| v != source));
-            let mut path: Vec<_> = back.map_while(|v| Some((v, distances[v].clone()?))).collect();
-            path.reverse();
-            Findings::Path(path)
+            from_source(solver, semiring, source, Some(target))?
         }
-        Question::SpanningForest => {
-            let forest = solver.spanning_forest()?;
-            Findings::Forest { weight: forest.weight()?, edges: forest.edges()? }
+        Question::Structure(Structure::Forest) => {
+            (Findings::forest(solver.spanning_forest()?.edges()?), "Prim")
         }
-        Question::Triangles => Findings::Triangles(solver.triangles()?),
-        Question::Components => Findings::Components {
-            weak: Partition::new(solver.weak_components()?.labels()?),
-            strong: Partition::new(solver.strong_components()?.labels()?),
-        },
+        Question::Structure(Structure::Triangles) => {
+            (Findings::Triangles(solver.triangles()?), "common neighbours")
+        }
+        Question::Structure(Structure::Components) => {
+            let weak = Partition::new(solver.weak_components()?.labels()?);
+            let strong = Partition::new(solver.strong_components()?.labels()?);
+            (Findings::Components { weak, strong }, "Kosaraju")
+        }
     })
 }
 
-/// The distances from `source`, and the vertex before each on its path.
-fn tree(
+fn from_source<'g>(
     solver: &Solver<'_>,
     semiring: Semiring,
     source: usize,
-) -> graph::Result<(Distances, Vec<Option<usize>>)> {
-    match semiring {
-        Semiring::Shortest => {
-            let paths = solver.shortest_paths(source)?;
-            Ok((paths.distances()?, paths.parents()?))
-        }
-        Semiring::Closure => {
-            let search = solver.breadth_first(source)?;
-            Ok((ones(search.levels()?.iter().map(Option::is_some)), search.parents()?))
-        }
-    }
+    target: Option<usize>,
+) -> Found<'g> {
+    let (values, parents, algorithm) = if semiring == Semiring::Closure {
+        let search = solver.breadth_first(source)?;
+        let values = ones(search.levels()?.iter().map(Option::is_some));
+        (values, search.parents()?, "breadth-first search")
+    } else {
+        let paths = solver.shortest_paths(source)?;
+        (paths.distances()?, paths.parents()?, paths.algorithm())
+    };
+    Ok((Findings::of_tree(Tree { source, values, parents }, target), algorithm))
 }
 
 /// The closure's value for each vertex.
-fn ones(reached: impl IntoIterator<Item = bool>) -> Distances {
+fn ones(reached: impl IntoIterator<Item = bool>) -> Values {
     reached.into_iter().map(|is_reached| is_reached.then_some(Weight::ONE)).collect()
 }

@@ -1,25 +1,32 @@
 //! Questions about a graph file, and their answers in the file's own names.
 //!
-//! An engine (`associative`) turns a [`Question`] into `Findings`, which say nothing of how they
-//! were found. The writers know only those.
+//! An engine (`algebraic`, `associative` or `sparse`) turns a [`Question`] into `Findings`, which
+//! say nothing of how they were found, and `Work`, which says only that. The writers know only those.
 
+mod algebraic;
 mod answer;
 mod associative;
+mod explain;
+mod method;
+mod sparse;
+mod write_csv;
 mod write_json;
-mod write_table;
+mod write_npy;
+mod write_png;
 mod write_text;
 
-use std::str::FromStr;
 use std::time::Instant;
 
-use star_algos::graph;
+use star_algos::graph::Job;
+use star_algos::paths::Precision;
 use star_core::Device;
 
 pub use answer::GraphAnswer;
+pub use method::Method;
 
-use super::GraphFile;
-use crate::error::{Error, ErrorKind, Result};
-use crate::options::unknown;
+use self::explain::explain;
+use super::{GraphFile, Semiring};
+use crate::error::{Result, counted};
 
 /// A question about a [`GraphFile`].
 ///
@@ -30,13 +37,15 @@ use crate::options::unknown;
 /// let arcs = "quay mill 0.1\nmill ford 0.2\nquay ford 0.5\n";
 /// let file = GraphFile::from_reader("roads.txt", arcs.as_bytes(), &GraphOptions::default())?;
 /// let answer = GraphQuery::path(Semiring::Shortest, "quay", "ford").run(&file, &Device::cpu())?;
-/// assert!(answer.to_string().ends_with("distance: 0.3\npath: quay -> mill -> ford"));
+/// assert!(answer.to_string().contains("distance: 0.3\npath: quay -> mill -> ford"));
 /// # Ok::<(), star_io::Error>(())
 /// ```
 #[derive(Clone, Debug)]
 pub struct GraphQuery {
     question: Question<String>,
     method: Method,
+    precision: Option<Precision>,
+    has_predecessors: bool,
 }
 
 /// What is asked, about vertices that `V` names or numbers.
@@ -45,44 +54,28 @@ enum Question<V> {
     AllPairs(Semiring),
     From(Semiring, V),
     Between(Semiring, V, V),
-    SpanningForest,
+    Structure(Structure),
+}
+
+/// A question that is not about paths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Structure {
+    Forest,
     Triangles,
     Components,
 }
 
-/// How arcs make the value of a path, and paths that of a pair of vertices.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Semiring {
-    /// The least sum of weights.
-    #[default]
-    Shortest,
-    /// 1 if there is any path. Weights play no part.
-    Closure,
-}
-
-/// The engine that answers a [`GraphQuery`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Method {
-    /// The one that suits the job.
-    #[default]
-    Auto,
-    /// STAR programs on bit slices.
-    Associative,
-}
-
 impl GraphQuery {
     fn new(question: Question<String>) -> Self {
-        Self { question, method: Method::Auto }
+        Self { question, method: Method::Auto, precision: None, has_predecessors: false }
     }
 
-    /// Asks for the distances between all pairs of vertices.
+    /// Asks for the values of the best paths between all pairs of vertices, or for an inverse.
     pub fn all_pairs(semiring: Semiring) -> Self {
         Self::new(Question::AllPairs(semiring))
     }
 
-    /// Asks for the distances from the vertex called `from`.
+    /// Asks for the values of the best paths from the vertex called `from`.
     pub fn paths_from(semiring: Semiring, from: &str) -> Self {
         Self::new(Question::From(semiring, from.to_owned()))
     }
@@ -94,17 +87,17 @@ impl GraphQuery {
 
     /// Asks for a lightest spanning forest, ignoring direction.
     pub fn spanning_forest() -> Self {
-        Self::new(Question::SpanningForest)
+        Self::new(Question::Structure(Structure::Forest))
     }
 
     /// Asks for the number of triangles, ignoring direction, loops and repeats.
     pub fn triangles() -> Self {
-        Self::new(Question::Triangles)
+        Self::new(Question::Structure(Structure::Triangles))
     }
 
     /// Asks for the weak and the strong components.
     pub fn components() -> Self {
-        Self::new(Question::Components)
+        Self::new(Question::Structure(Structure::Components))
     }
 
     /// Chooses the engine.
@@ -112,27 +105,66 @@ impl GraphQuery {
         Self { method, ..self }
     }
 
-    /// Whether the work on `file` is large enough to repay starting a GPU.
-    pub fn repays_gpu(&self, file: &GraphFile) -> bool {
-        match self.method {
-            Method::Auto | Method::Associative => {
-                associative::repays_gpu(&self.question, file.graph())
-            }
-        }
+    /// Computes with real weights in this type, even if they could be solved exactly.
+    pub fn precision(self, precision: Precision) -> Self {
+        Self { precision: Some(precision), ..self }
     }
 
-    /// Answers the query on `device`. A job that memory cannot hold is refused before it starts.
+    /// Also finds the vertex before each target on its best path, for the answer to write.
+    pub fn with_predecessors(self) -> Self {
+        Self { has_predecessors: true, ..self }
+    }
+
+    /// Whether the work on `file` is large enough to repay starting a GPU.
+    pub fn repays_gpu(&self, file: &GraphFile) -> bool {
+        // The other jobs read the graph about once, which takes no longer than sending it.
+        matches!(self.question, Question::AllPairs(_))
+            && match self.method {
+                Method::Associative => associative::repays_gpu(file.graph()),
+                _ => self.problem(file).plan(&Device::cpu()).is_ok_and(|plan| plan.repays_gpu()),
+            }
+    }
+
+    /// Answers the query on `device`, or on the CPU if the method runs only there. A job that
+    /// memory cannot hold is refused before it starts.
     pub fn run<'g>(&self, file: &'g GraphFile, device: &Device) -> Result<GraphAnswer<'g>> {
+        self.run_with_progress(file, device, |_| ())
+    }
+
+    /// As [`run`](Self::run). The blocked and the sparse method tell `progress` the share of all
+    /// pairs that is done, from 0 to 1.
+    pub fn run_with_progress<'g>(
+        &self,
+        file: &'g GraphFile,
+        device: &Device,
+        progress: impl Fn(f64) + Send + Sync + 'g,
+    ) -> Result<GraphAnswer<'g>> {
+        self.check()?;
         let start = Instant::now();
         let question = self.question.find_vertices(file)?;
-        let (method, findings) = match self.method {
-            Method::Auto | Method::Associative => {
-                (Method::Associative, associative::solve(question, file, device))
+        let solved = match (question, self.method) {
+            (_, Method::Associative) => associative::solve(question, file, device),
+            (Question::Structure(structure), Method::Auto)
+                if !sparse::is_quicker(structure, file.graph(), device) =>
+            {
+                associative::solve(question, file, device)
             }
+            (Question::Structure(structure), _) => sparse::solve(structure, file, device),
+            _ => self.solve_algebraically(question, file, device, progress),
         };
-        let findings = findings.map_err(|error| error.or_in_file(&file.name))?;
-        let (device, solve_time) = (device.info().name.clone(), start.elapsed());
-        Ok(GraphAnswer { file, question, findings, method, device, solve_time })
+        let (findings, work) = solved.map_err(|error| error.or_in_file(&file.name))?;
+        Ok(GraphAnswer { file, question, findings, work, solve_time: start.elapsed() })
+    }
+}
+
+impl GraphFile {
+    /// Refuses a job whose `bytes` on the host do not fit beside the graph and the findings.
+    fn admit(&self, bytes: u128) -> Result<()> {
+        /// The most that findings hold: labels of two kinds, a forest's edge, or a value and a parent.
+        const BYTES_PER_VERTEX: u128 = 48;
+        let vertices = self.graph().vertex_count();
+        let bytes = (bytes + vertices as u128 * BYTES_PER_VERTEX).try_into().unwrap_or(usize::MAX);
+        self.budget.remainder().claim(bytes, &format!("the job on {}", counted(vertices, "vertex")))
     }
 }
 
@@ -144,9 +176,7 @@ impl Question<String> {
             Self::Between(semiring, from, to) => {
                 Question::Between(*semiring, file.find(from)?, file.find(to)?)
             }
-            Self::SpanningForest => Question::SpanningForest,
-            Self::Triangles => Question::Triangles,
-            Self::Components => Question::Components,
+            Self::Structure(structure) => Question::Structure(*structure),
         })
     }
 }
@@ -157,73 +187,28 @@ impl<V> Question<V> {
             Self::AllPairs(semiring) | Self::From(semiring, _) | Self::Between(semiring, ..) => {
                 Some(semiring)
             }
-            Self::SpanningForest | Self::Triangles | Self::Components => None,
+            Self::Structure(_) => None,
         }
     }
 
     fn uses_weights(&self) -> bool {
-        matches!(self, Self::SpanningForest) || self.semiring() == Some(Semiring::Shortest)
+        match self {
+            Self::Structure(structure) => *structure == Structure::Forest,
+            _ => self.semiring() != Some(Semiring::Closure),
+        }
     }
 
     fn uses_direction(&self) -> bool {
-        !matches!(self, Self::SpanningForest | Self::Triangles)
+        !matches!(self, Self::Structure(Structure::Forest | Structure::Triangles))
     }
 }
 
-impl Semiring {
-    fn name(self) -> &'static str {
+impl Structure {
+    fn jobs(self) -> &'static [Job] {
         match self {
-            Self::Shortest => "shortest",
-            Self::Closure => "closure",
+            Self::Forest => &[Job::SpanningForest],
+            Self::Triangles => &[Job::Triangles],
+            Self::Components => &[Job::WeakComponents, Job::StrongComponents],
         }
     }
-
-    /// What a table of floats holds for a pair with no path.
-    fn no_path(self) -> f64 {
-        match self {
-            Self::Shortest => f64::INFINITY,
-            Self::Closure => 0.0,
-        }
-    }
-}
-
-impl FromStr for Semiring {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        by_name(text, &[Self::Shortest, Self::Closure], Self::name)
-    }
-}
-
-impl Method {
-    fn name(self) -> &'static str {
-        match self {
-            Self::Auto => "auto",
-            Self::Associative => "associative",
-        }
-    }
-}
-
-impl FromStr for Method {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        by_name(text, &[Self::Auto, Self::Associative], Self::name)
-    }
-}
-
-fn by_name<T: Copy>(text: &str, all: &[T], name: fn(T) -> &'static str) -> Result<T> {
-    let found = all.iter().copied().find(|&known| text.eq_ignore_ascii_case(name(known)));
-    let names = || all.iter().copied().map(name).collect::<Vec<_>>().join(" or ");
-    found.ok_or_else(|| unknown(text, &names()))
-}
-
-/// A solver's error, with the vertices of a negative cycle by their names.
-fn explain(error: graph::Error, file: &GraphFile) -> Error {
-    let graph::Error::NegativeCycle(cycle) = error else { return error.into() };
-    let names: Vec<_> = cycle.iter().chain(cycle.first()).map(|&v| file.shown_name(v)).collect();
-    let is_edge = cycle.len() == 2 && file.graph().direction() == graph::Direction::Undirected;
-    let why = if is_edge { " (an undirected edge leads there and back)" } else { "" };
-    let cause = format!("no path is shortest on the negative cycle {}{why}", names.join(" -> "));
-    Error::new(ErrorKind::NegativeCycle, cause)
 }

@@ -11,7 +11,7 @@ use super::answer::Findings;
 
 impl GraphAnswer<'_> {
     /// Writes one JSON object, with exact numbers: the result, the size of the graph, the weights
-    /// and direction used, the method, the device, the times and the notes.
+    /// and direction used, what ran and where, the times and the notes.
     pub fn write_json(&self, mut out: impl Write) -> io::Result<()> {
         let file = self.file;
         // Of a forest, `edges` counts its own.
@@ -29,8 +29,12 @@ impl GraphAnswer<'_> {
 
         let [read, solve] = [file.read_time, self.solve_time].map(|time| time.as_secs_f64());
         let total = (file.read_time + self.solve_time).as_secs_f64();
-        member(&mut out, "method", json!(self.method.name()))?;
-        member(&mut out, "device", json!(self.device))?;
+        member(&mut out, "method", json!(self.work.method.name()))?;
+        member(&mut out, "algorithm", json!(self.work.algorithm))?;
+        if let Some(number_type) = &self.work.number_type {
+            member(&mut out, "number_type", json!(number_type))?;
+        }
+        member(&mut out, "device", json!(self.work.device))?;
         member(&mut out, "seconds", json!({ "read": read, "solve": solve, "total": total }))?;
         member(&mut out, "notes", json!(file.notes()))?;
         writeln!(out, "}}")
@@ -43,9 +47,9 @@ impl GraphAnswer<'_> {
                 member(out, "sum", &pairs.sum)?;
                 member(out, "max", or_null(pairs.max.as_ref()))
             }
-            Findings::Distances(distances) => {
+            Findings::Tree(tree) => {
                 member(out, "distances", '{')?;
-                for (vertex, distance) in distances.iter().enumerate() {
+                for (vertex, distance) in tree.values.iter().enumerate() {
                     let separator = if vertex == 0 { "" } else { "," };
                     let name = json!(self.file.name(vertex));
                     write!(out, "{separator}{name}:{}", or_null(distance.as_ref()))?;
@@ -54,7 +58,7 @@ impl GraphAnswer<'_> {
             }
             Findings::Path(steps) => {
                 let names: Vec<_> = steps.iter().map(|step| self.file.name(step.0)).collect();
-                member(out, "distance", or_null(steps.last().map(|step| &step.1)))?;
+                member(out, "distance", or_null(steps.last().and_then(|step| step.1.as_ref())))?;
                 member(out, "path", json!((!names.is_empty()).then_some(names)))
             }
             Findings::Forest { weight, .. } => member(out, "weight", weight),

@@ -2,31 +2,36 @@
 
 use std::fmt;
 
-use super::answer::{Distances, Findings};
-use super::{GraphAnswer, Question};
-use crate::error::counted;
-use crate::graph::WeightSource;
+use star_algos::graph::Weight;
 
-/// Of the distances from a vertex, the text lists this many.
+use super::GraphAnswer;
+use super::answer::{Findings, Pairs, Tree, Work};
+use crate::error::counted;
+use crate::graph::{Semiring, WeightSource};
+
+/// Of the paths from a vertex, the text lists this many.
 const MOST_LISTED: usize = 20;
 
 impl fmt::Display for GraphAnswer<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.describe_graph(f)?;
-        let has_distances = self.question.uses_weights();
+        self.describe_findings(f)?;
+        let Work { method, algorithm, number_type, device } = &self.work;
+        write!(f, "\nmethod: {} ({algorithm}", method.name())?;
+        number_type.iter().try_for_each(|number_type| write!(f, ", {number_type}"))?;
+        write!(f, ") on {device}")
+    }
+}
+
+impl GraphAnswer<'_> {
+    fn describe_findings(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.findings {
-            Findings::Pairs(pairs) => {
-                write!(f, "\nreachable pairs: {}", pairs.reachable)?;
-                if let Some(max) = pairs.max.as_ref().filter(|_| has_distances) {
-                    write!(f, "\nsum of distances: {}\ngreatest distance: {max}", pairs.sum)?;
-                }
-                Ok(())
-            }
-            Findings::Distances(distances) => self.list_nearest(distances, f),
+            Findings::Pairs(pairs) => self.describe_pairs(pairs, f),
+            Findings::Tree(tree) => self.list_best(tree, f),
             Findings::Path(steps) => {
-                let Some((_, distance)) = steps.last() else { return write!(f, "\nno path") };
-                if has_distances {
-                    write!(f, "\ndistance: {distance}")?;
+                let Some((_, value)) = steps.last() else { return write!(f, "\nno path") };
+                if let Some(value) = value.as_ref().filter(|_| self.question.uses_weights()) {
+                    write!(f, "\n{}: {value}", self.semiring().nouns()[0])?;
                 }
                 let names: Vec<_> = steps.iter().map(|step| self.file.shown_name(step.0)).collect();
                 write!(f, "\npath: {}", names.join(" -> "))
@@ -40,9 +45,20 @@ impl fmt::Display for GraphAnswer<'_> {
             }
         }
     }
-}
 
-impl GraphAnswer<'_> {
+    fn describe_pairs(&self, pairs: &Pairs<'_>, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let counted = match self.semiring() {
+            Semiring::Inverse => "entries off the inverse's diagonal, other than 0",
+            _ => "reachable pairs",
+        };
+        write!(f, "\n{counted}: {}", pairs.reachable)?;
+        if let Some(max) = pairs.max.as_ref().filter(|_| self.question.uses_weights()) {
+            let [value, values] = self.semiring().nouns();
+            write!(f, "\nsum of {values}: {}\ngreatest {value}: {max}", pairs.sum)?;
+        }
+        Ok(())
+    }
+
     fn describe_graph(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let vertices = counted(self.file.graph().vertex_count(), "vertex");
         let direction = if self.is_directed() { "directed" } else { "undirected" };
@@ -53,16 +69,22 @@ impl GraphAnswer<'_> {
         }
     }
 
-    fn list_nearest(&self, distances: &Distances, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_source = |vertex| matches!(self.question, Question::From(_, from) if from == vertex);
-        let reached = distances.iter().zip(0..).filter_map(|(d, v)| Some((d.as_ref()?, v)));
-        let mut reached: Vec<_> = reached.filter(|&(_, vertex)| !is_source(vertex)).collect();
-        reached.sort_unstable();
-        write!(f, "\nother vertices reached: {} of {}", reached.len(), distances.len() - 1)?;
+    fn list_best(&self, tree: &Tree, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let reached = tree.values.iter().zip(0..).filter_map(|(d, v)| Some((d.as_ref()?, v)));
+        let mut reached: Vec<_> = reached.filter(|&(_, vertex)| vertex != tree.source).collect();
+        write!(f, "\nother vertices reached: {} of {}", reached.len(), tree.values.len() - 1)?;
 
-        let nearest = reached.iter().take(MOST_LISTED);
-        let listed: Vec<_> =
-            nearest.map(|&(d, vertex)| (self.file.shown_name(vertex), d)).collect();
+        let prefers_greater = self.semiring().prefers_greater();
+        let best_first = |a: &(&Weight, usize), b: &(&Weight, usize)| {
+            if prefers_greater { b.0.cmp(a.0) } else { a.0.cmp(b.0) }.then(a.1.cmp(&b.1))
+        };
+        if reached.len() > MOST_LISTED {
+            reached.select_nth_unstable_by(MOST_LISTED, best_first);
+        }
+        let count = reached.len().min(MOST_LISTED);
+        let best = &mut reached[..count];
+        best.sort_unstable_by(best_first);
+        let listed: Vec<_> = best.iter().map(|&(d, v)| (self.file.shown_name(v), d)).collect();
         let width = listed.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
         for (name, distance) in &listed {
             write!(f, "\n  {name}")?;

@@ -195,8 +195,12 @@ fn build(
     let mut builder = Builder::new(names, source, Symmetry::General, options, &text.budget)?;
     for (index, ends) in arcs.ends.iter().enumerate() {
         let [from, to] = ends.map(|number| vertices[number as usize] as usize);
-        let weight = arcs.weights.get(index).map_or(Ok(Weight::ONE), |cell| reader.read(cell))?;
-        builder.add(from, to, weight)?;
+        match arcs.weights.get(index) {
+            Some(cell) => {
+                builder.add(from, to, reader.read(cell)?).map_err(|e| text.locate(cell, e))?;
+            }
+            None => builder.add(from, to, Weight::ONE)?,
+        }
     }
     Ok(builder.finish([notes, about_names].concat()))
 }

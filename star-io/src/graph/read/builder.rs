@@ -6,6 +6,7 @@ use super::Contents;
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::graph::names::Names;
+use crate::graph::semiring::out_of_domain;
 use crate::graph::{GraphOptions, WeightSource, Zeros};
 
 pub(super) const PURPOSE: &str = "reading the graph";
@@ -36,6 +37,8 @@ pub(super) struct Builder<'a> {
     entries: usize,
     /// The number of edges whose memory is claimed.
     room: usize,
+    /// What was assumed about the entries.
+    pub note: Option<&'static str>,
     pub options: &'a GraphOptions,
     budget: &'a Budget,
 }
@@ -52,7 +55,17 @@ impl<'a> Builder<'a> {
         let direction = if is_undirected { Direction::Undirected } else { Direction::Directed };
         let graph = Graph::new(names.len(), direction)?;
         let weights = if options.unweighted { WeightSource::Unweighted } else { weights };
-        Ok(Self { graph, names, weights, symmetry, entries: 0, room: 0, options, budget })
+        Ok(Self {
+            graph,
+            names,
+            weights,
+            symmetry,
+            entries: 0,
+            room: 0,
+            note: None,
+            options,
+            budget,
+        })
     }
 
     /// Takes in an entry of the file.
@@ -69,6 +82,10 @@ impl<'a> Builder<'a> {
 
     fn add_edge(&mut self, from: usize, to: usize, weight: Weight) -> Result<()> {
         let is_weighted = self.weights != WeightSource::Unweighted;
+        if let Some(domain) = self.options.semiring.refuses(&weight).filter(|_| is_weighted) {
+            let ends = [from, to].map(|vertex| self.names.get(vertex));
+            return Err(out_of_domain(ends, &weight.to_string(), domain));
+        }
         if self.graph.edge_count() == self.room {
             let more = self.room.max(FIRST_EDGES);
             self.budget.claim(more * edge_bytes(&self.weights), PURPOSE)?;
@@ -77,8 +94,9 @@ impl<'a> Builder<'a> {
         Ok(self.graph.add_edge(from, to, if is_weighted { weight } else { Weight::ONE })?)
     }
 
-    pub fn finish(self, notes: Vec<String>) -> Contents {
-        let Self { graph, names, entries, weights, .. } = self;
+    pub fn finish(self, mut notes: Vec<String>) -> Contents {
+        let Self { graph, names, entries, weights, note, .. } = self;
+        notes.extend(note.map(str::to_owned));
         Contents { graph, names, entries, weights, notes }
     }
 }

@@ -1,32 +1,79 @@
 //! Dense matrices, which have an entry for every pair of vertices, and `.npy` files of them.
 
+use rayon::prelude::*;
 use star_algos::graph::Weight;
 
 use super::Contents;
 use super::builder::{Builder, Symmetry};
 use crate::error::{Error, ErrorKind, Result};
 use crate::graph::names::Names;
-use crate::graph::{GraphOptions, WeightSource, Zeros};
+use crate::graph::{GraphOptions, Semiring, WeightSource, Zeros};
 use crate::npy::{Array, Element};
 use crate::text::Bytes;
 
-/// Takes in a finite entry of a dense matrix. `fault` makes an error of what is wrong with it.
+/// This many elements of an array become entries at once, on all threads.
+const BATCH: usize = 1 << 16;
+
+/// An entry of a dense matrix.
+pub(super) enum Entry {
+    Number(Weight),
+    NotFinite(f64),
+}
+
+/// Takes in an entry as the semiring reads it. `called` names it for a message.
+///
+/// The rules let every matrix of results that we write be read back.
 pub(super) fn add_entry(
     builder: &mut Builder<'_>,
     (row, column): (usize, usize),
-    weight: Weight,
-    fault: impl FnOnce(&str) -> Error,
+    entry: Entry,
+    called: impl FnOnce() -> String,
 ) -> Result<()> {
-    if builder.options.zeros.is_some() || weight != Weight::ZERO {
-        return builder.add(row, column, weight);
+    use Semiring::{Inverse, Longest, Minimax, Reliable, Widest};
+
+    let &GraphOptions { semiring, zeros, .. } = builder.options;
+    let is_diagonal = row == column;
+    let fault = |what: &str| Err(Error::new(ErrorKind::Content, format!("{} {what}", called())));
+    match entry {
+        Entry::Number(weight) if weight != Weight::ZERO => builder.add(row, column, weight),
+        Entry::Number(zero) => match (semiring, zeros) {
+            // The empty path, where a loop would be refused as a cycle.
+            (Longest, _) if is_diagonal => Ok(()),
+            (_, Some(_)) => builder.add(row, column, zero),
+            // In a product, a zero and no arc give the same values.
+            (Reliable | Inverse, None) => Ok(()),
+            (_, None) if is_diagonal => Ok(()),
+            (_, None) => fault(
+                "is a zero off the diagonal, which could be an arc that costs nothing or no arc; \
+                 pass --zeros edge or --zeros absent",
+            ),
+        },
+        Entry::NotFinite(value) => match (semiring, value) {
+            (Inverse, _) => fault(&format!("is {value}, and an inverse needs finite entries")),
+            (Widest, f64::INFINITY) if !is_diagonal => {
+                builder.note = Some("inf was read as no arc, not as an arc of unlimited width");
+                Ok(())
+            }
+            (_, f64::INFINITY) | (Longest | Widest, f64::NEG_INFINITY) => Ok(()),
+            (Minimax, f64::NEG_INFINITY) if is_diagonal => Ok(()),
+            _ => fault(&format!("is {value}; write inf for no arc")),
+        },
     }
-    if row == column {
-        return Ok(());
+}
+
+impl From<Element> for Entry {
+    fn from(element: Element) -> Self {
+        let or_else =
+            |weight: Option<Weight>, value| weight.map_or(Self::NotFinite(value), Self::Number);
+        // Making an error for each `inf` of a sparse graph would take longer than all the rest.
+        match element {
+            Element::Single(value) if value.is_infinite() => Self::NotFinite(value.into()),
+            Element::Double(value) if value.is_infinite() => Self::NotFinite(value),
+            Element::Single(value) => or_else(value.try_into().ok(), value.into()),
+            Element::Double(value) => or_else(value.try_into().ok(), value),
+            Element::Integer(value) => Self::Number(value.into()),
+        }
     }
-    Err(fault(
-        "is a zero off the diagonal, which could be an arc that costs nothing or no arc; \
-         pass --zeros edge or --zeros absent",
-    ))
 }
 
 /// Reads a square array, whose vertices count from 0 as its indices do.
@@ -50,19 +97,20 @@ pub(super) fn read_npy(bytes: &Bytes, options: &GraphOptions) -> Result<Contents
     let names = Names::Numbered(0..side);
     let mut builder = Builder::new(names, weights, Symmetry::General, &options, &bytes.budget)?;
 
-    for (row, column) in (0..side).flat_map(|row| (0..side).map(move |column| (row, column))) {
-        let fault = |what: &str| {
-            Error::new(ErrorKind::Content, format!("the entry [{row}, {column}] {what}"))
-        };
-        let index = if array.column_major { column * side + row } else { row * side + column };
-        let weight = match array.element(index) {
-            Element::Single(f32::INFINITY) | Element::Double(f64::INFINITY) => continue,
-            Element::Single(value) => Weight::try_from(value).map_err(|_| f64::from(value)),
-            Element::Double(value) => Weight::try_from(value).map_err(|_| value),
-            Element::Integer(value) => Ok(value.into()),
-        };
-        let weight = weight.map_err(|value| fault(&format!("is {value}; write inf for no arc")))?;
-        add_entry(&mut builder, (row, column), weight, fault)?;
+    let entry = |place: usize| {
+        let index = if array.column_major { place % side * side + place / side } else { place };
+        Entry::from(array.element(index))
+    };
+    let mut places = (0..side).flat_map(|row| (0..side).map(move |column| (row, column)));
+    let mut entries = Vec::new();
+    for start in (0..side * side).step_by(BATCH) {
+        let batch = start..(start + BATCH).min(side * side);
+        batch.into_par_iter().map(entry).collect_into_vec(&mut entries);
+        for (entry, (row, column)) in entries.drain(..).zip(&mut places) {
+            add_entry(&mut builder, (row, column), entry, || {
+                format!("the entry [{row}, {column}]")
+            })?;
+        }
     }
     Ok(builder.finish(Vec::new()))
 }

@@ -54,7 +54,7 @@ pub(super) fn read(text: &Text, options: &GraphOptions) -> Result<Contents> {
         };
         let (from, to) = (lines::vertex(text, from, vertices)?, lines::vertex(text, to, vertices)?);
         let weight = if options.reads_weights() { weights.read(length)? } else { Weight::ONE };
-        builder.add(from, to, weight)?;
+        builder.add(from, to, weight).map_err(|error| text.locate(length, error))?;
         found += 1;
     }
     lines::check_count(text, problem, "arc", promised, found)?;

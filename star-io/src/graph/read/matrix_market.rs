@@ -2,10 +2,11 @@
 
 use star_algos::graph::Weight;
 
+use super::Contents;
 use super::builder::{Builder, Symmetry};
+use super::dense::{self, Entry};
 use super::lines::{self, Line, Lines, MAX_TITLE_LINES};
 use super::weights::{WeightReader, is_infinity};
-use super::{Contents, dense};
 use crate::error::{Error, ErrorKind, Result, counted, quoted};
 use crate::graph::names::Names;
 use crate::graph::{GraphOptions, WeightSource};
@@ -171,7 +172,7 @@ impl<'t> Matrix<'t> {
             if self.banner.symmetry == Symmetry::Skew && from == to && weight != Weight::ZERO {
                 return Err(text.fault(line.text, "a skew-symmetric matrix has no diagonal"));
             }
-            self.builder.add(from, to, weight)?;
+            self.builder.add(from, to, weight).map_err(|error| text.locate(line.text, error))?;
             found += 1;
         }
         Ok(found)
@@ -195,12 +196,14 @@ impl<'t> Matrix<'t> {
                 return Err(text.fault(line.text, cause));
             };
             found += 1;
-            if let Some(place) = places.next().filter(|_| !is_infinity(value)) {
-                let (weight, fault) = (self.value(value)?, |what: &str| {
-                    text.fault(value, format!("the entry {what}"))
-                });
-                dense::add_entry(&mut self.builder, place, weight, fault)?;
-            }
+            let Some(place) = places.next() else { continue };
+            let entry = match value.strip_prefix('-') {
+                _ if is_infinity(value) => Entry::NotFinite(f64::INFINITY),
+                Some(word) if is_infinity(word) => Entry::NotFinite(f64::NEG_INFINITY),
+                _ => Entry::Number(self.value(value)?),
+            };
+            dense::add_entry(&mut self.builder, place, entry, || "the entry".to_owned())
+                .map_err(|error| text.locate(value, error))?;
         }
         Ok(found)
     }

@@ -111,7 +111,7 @@ fn a_wrong_matrix_is_refused_with_its_line() {
         ("coordinate integer general", "2 2 1/1 2 0.5", "line 3", "has a fraction"),
         ("coordinate real skew-symmetric", "2 2 1/1 1 5", "line 3", "no diagonal"),
         ("array real general", "2 2/1 2/3 4", "line 3", "one value on each line"),
-        ("array real general", "1 1/-inf", "line 3", "'-inf'"),
+        ("array real general", "1 1/-inf", "line 3", "is -inf"),
     ];
     for (kind, lines, line, cause) in cases {
         assert_refused(read(market(kind, lines)), &["test, ", line, cause]);

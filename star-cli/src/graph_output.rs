@@ -1,0 +1,116 @@
+//! The files that `star paths` and `star graph` write.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use indicatif::ProgressBar;
+use star_machine::io::{GraphAnswer, GraphFile};
+
+use crate::failure::Failure;
+use crate::global::{self, GlobalArgs};
+use crate::output;
+
+/// The form of a result, which decides the formats that can hold it.
+#[derive(Clone, Copy)]
+pub enum Shape {
+    Matrix,
+    Vector,
+    Other,
+}
+
+/// What a file holds, and how.
+#[derive(Clone, Copy)]
+enum Content {
+    Table(u8),
+    Array,
+    Json,
+    HeatMap,
+    PredecessorTable(u8),
+    PredecessorArray,
+    /// The names of an array's rows.
+    Names,
+}
+
+/// Each shape takes one fewer of these than the one before it.
+const FORMATS: &[(&str, Content)] = &[
+    ("png", Content::HeatMap),
+    ("npy", Content::Array),
+    ("csv", Content::Table(b',')),
+    ("tsv", Content::Table(b'\t')),
+    ("json", Content::Json),
+];
+
+const PREDECESSOR_FORMATS: &[(&str, Content)] = &[
+    ("npy", Content::PredecessorArray),
+    ("csv", Content::PredecessorTable(b',')),
+    ("tsv", Content::PredecessorTable(b'\t')),
+];
+
+/// The files that a command line asks for.
+pub struct Files {
+    wanted: Vec<(PathBuf, Content)>,
+    raw: bool,
+}
+
+impl Files {
+    /// Checks that each file has a format, and that none would replace `input` or another.
+    pub fn new(
+        global: &GlobalArgs,
+        shape: Shape,
+        predecessors: Option<PathBuf>,
+        input: &Path,
+        raw: bool,
+    ) -> Result<Self, Failure> {
+        let mut wanted = Vec::from_iter(global.output_as(&FORMATS[shape as usize..])?);
+        if let Some(path) = predecessors {
+            if global.output.as_deref().is_some_and(|output| place(output) == place(&path)) {
+                let cause = format!("-o and --predecessors both name {}", path.display());
+                return Err(Failure::Usage(cause));
+            }
+            let content = global::format_of(&path, PREDECESSOR_FORMATS)?;
+            wanted.push((path, content));
+        }
+        let is_array = |content| matches!(content, Content::Array | Content::PredecessorArray);
+        if let Some((array, _)) = wanted.iter().find(|file| is_array(file.1)) {
+            wanted.insert(0, (array.with_extension("names.txt"), Content::Names));
+        }
+        wanted.iter().try_for_each(|(path, _)| global::protect(input, path))?;
+        Ok(Self { wanted, raw })
+    }
+
+    /// Writes them all, and only then puts them in their places.
+    pub fn save(
+        &self,
+        answer: &GraphAnswer<'_>,
+        file: &GraphFile,
+        progress: &ProgressBar,
+    ) -> Result<(), Failure> {
+        let csv = |delimiter| output::csv_format(delimiter, self.raw);
+        let write = |content, out: &mut dyn Write| match content {
+            Content::Table(delimiter) => answer.write_csv(out, csv(delimiter)),
+            Content::Array => answer.write_npy(out),
+            Content::Json => answer.write_json(out),
+            Content::HeatMap => answer.write_png(out),
+            Content::PredecessorTable(delimiter) => {
+                answer.write_predecessors_csv(out, csv(delimiter))
+            }
+            Content::PredecessorArray => answer.write_predecessors_npy(out),
+            Content::Names => file.write_names(out),
+        };
+        let mut prepared = Vec::new();
+        for (path, content) in &self.wanted {
+            output::as_spinner(progress, format!("writing {}", path.display()));
+            prepared.push(output::prepare_file(path, |out| write(*content, out))?);
+        }
+        prepared.into_iter().rev().try_for_each(output::PreparedFile::publish)
+    }
+}
+
+/// Where a file is or would be, by whatever name.
+fn place(path: &Path) -> PathBuf {
+    let in_folder = || {
+        let path = std::path::absolute(path).ok()?;
+        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+    };
+    path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.to_owned())
+}

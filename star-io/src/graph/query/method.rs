@@ -1,0 +1,81 @@
+//! The engines, and the questions that each can answer.
+
+use std::str::FromStr;
+
+use super::{GraphQuery, Question};
+use crate::error::{Error, ErrorKind, Result};
+use crate::graph::Semiring;
+use crate::options::by_name;
+
+/// The engine that answers a [`GraphQuery`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// The one that is expected to be quickest.
+    #[default]
+    Auto,
+    /// Warshall-Floyd on a matrix, for paths only.
+    Blocked,
+    /// Algorithms on lists of arcs, on the CPU.
+    Sparse,
+    /// STAR programs on bit slices. Of the semirings they have the shortest paths and the closure.
+    Associative,
+}
+
+impl Method {
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Auto => "auto",
+            Self::Blocked => "blocked",
+            Self::Sparse => "sparse",
+            Self::Associative => "associative",
+        }
+    }
+}
+
+impl FromStr for Method {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        by_name(text, &[Self::Auto, Self::Blocked, Self::Sparse, Self::Associative], Self::name)
+    }
+}
+
+impl GraphQuery {
+    /// Refuses settings that make no sense together, whatever the graph. [`run`](Self::run) does so
+    /// too; call this to find out before reading a file.
+    pub fn check(&self) -> Result<()> {
+        self.conflict().map_or(Ok(()), |cause| Err(Error::new(ErrorKind::Syntax, cause)))
+    }
+
+    fn conflict(&self) -> Option<&'static str> {
+        use Method::{Associative, Blocked, Sparse};
+        use Semiring::{Closure, Inverse, Shortest};
+
+        let is_all_pairs = matches!(self.question, Question::AllPairs(_));
+        Some(match (self.question.semiring(), self.method) {
+            (None, Blocked) => "--method blocked finds only paths; use sparse or associative",
+            (None, _) if self.precision.is_some() || self.has_predecessors => {
+                "only paths have a precision and predecessors"
+            }
+            (Some(Inverse), _) if !is_all_pairs => {
+                "--semiring inverse finds a whole matrix and no paths; leave out --from and --to"
+            }
+            (Some(Inverse), _) if self.has_predecessors => {
+                "--semiring inverse finds no paths, and so no predecessors"
+            }
+            (Some(Inverse), Sparse | Associative) => "--semiring inverse needs --method blocked",
+            (Some(semiring), Associative) if !matches!(semiring, Shortest | Closure) => {
+                "--method associative has only the semirings shortest and closure; \
+                 use blocked or sparse"
+            }
+            (_, Associative) if self.precision.is_some() => {
+                "--method associative is always exact; leave out --precision"
+            }
+            (_, Associative) if self.has_predecessors && is_all_pairs => {
+                "--method associative finds predecessors only with --from; use blocked or sparse"
+            }
+            _ => return None,
+        })
+    }
+}
