@@ -138,8 +138,11 @@ fn answer(
     // A note may explain a failure, such as a vertex that was taken for a header.
     progress.suspend(|| file.notes().iter().for_each(|note| tell("note", note)));
     progress.set_message("solving");
-    let device = named_device.map_or_else(|| global.auto_device(query.repays_gpu(&file)), Ok)?;
-    let answer = query.run_with_progress(&file, &device, output::as_bar(&progress))?;
+    let mut query = query.prepare(&file)?.progress(output::as_bar(&progress));
+    let device = named_device.map_or_else(|| global.auto_device(query.repays_gpu()), Ok)?;
+    let answer = query.run(&device)?;
+    // It shares the bar, which clears itself only when nothing does.
+    drop(query);
     files.save(&answer, &file, &progress)?;
     drop(progress);
     output::print(

@@ -53,7 +53,7 @@ pub struct Files {
 }
 
 impl Files {
-    /// Checks that each file has a format, and that none would replace `input` or another.
+    /// Checks that each file has a format and a folder, and that none would replace `input` or another.
     pub fn new(
         global: &GlobalArgs,
         shape: Shape,
@@ -63,7 +63,7 @@ impl Files {
     ) -> Result<Self, Failure> {
         let mut wanted = Vec::from_iter(global.output_as(&FORMATS[shape as usize..])?);
         if let Some(path) = predecessors {
-            if global.output.as_deref().is_some_and(|output| place(output) == place(&path)) {
+            if global.output.as_deref().and_then(place).is_some_and(|o| Some(o) == place(&path)) {
                 let cause = format!("-o and --predecessors both name {}", path.display());
                 return Err(Failure::Usage(cause));
             }
@@ -74,7 +74,14 @@ impl Files {
         if let Some((array, _)) = wanted.iter().find(|file| is_array(file.1)) {
             wanted.insert(0, (array.with_extension("names.txt"), Content::Names));
         }
-        wanted.iter().try_for_each(|(path, _)| global::protect(input, path))?;
+        for (path, _) in wanted.iter().rev() {
+            global::protect(input, path)?;
+            // Better found now than after a long solve.
+            if place(path).is_none() {
+                let cause = format!("cannot write {}: there is no such folder", path.display());
+                return Err(Failure::Failed(cause));
+            }
+        }
         Ok(Self { wanted, raw })
     }
 
@@ -106,11 +113,11 @@ impl Files {
     }
 }
 
-/// Where a file is or would be, by whatever name.
-fn place(path: &Path) -> PathBuf {
+/// Where a file is or would be, by whatever name, if its folder exists.
+fn place(path: &Path) -> Option<PathBuf> {
     let in_folder = || {
         let path = std::path::absolute(path).ok()?;
         Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
     };
-    path.canonicalize().ok().or_else(in_folder).unwrap_or_else(|| path.to_owned())
+    path.canonicalize().ok().or_else(in_folder)
 }

@@ -35,8 +35,8 @@ pub use cell::{Date, Decimal};
 pub use csv_writer::CsvFormat;
 pub use error::{Error, ErrorKind, Result};
 pub use graph::{
-    GraphAnswer, GraphFile, GraphFormat, GraphOptions, GraphQuery, Method, Semiring, WeightSource,
-    Zeros,
+    GraphAnswer, GraphFile, GraphFormat, GraphOptions, GraphQuery, Method, PreparedGraphQuery,
+    Semiring, WeightSource, Zeros,
 };
 pub use options::{DateOrder, DecimalMark, ReadOptions};
 pub use query::{Answer, PreparedQuery, Query, Value};

@@ -88,6 +88,7 @@ fn wrong_usage_exits_with_2_and_a_wrong_file_with_1() {
         ("paths samples/ferries.csv --from Zanzibar", 1, "the vertices are 'Aldery', "),
         ("paths samples/ferries.csv --weight toll", 1, "no column 'toll'"),
         ("paths samples/ferries.csv --format mtx", 1, "no banner"),
+        ("paths missing.gr -o nowhere/d.npy", 1, "nowhere/d.npy: there is no such folder"),
         ("paths missing.gr", 1, "missing.gr: cannot open"),
         ("paths samples", 1, "samples: cannot read"),
         ("graph mst nan.txt", 1, "nan.txt, line 2: the weight 'NaN'"),

@@ -9,5 +9,5 @@ mod semiring;
 
 pub use file::{GraphFile, WeightSource};
 pub use options::{GraphFormat, GraphOptions, Zeros};
-pub use query::{GraphAnswer, GraphQuery, Method};
+pub use query::{GraphAnswer, GraphQuery, Method, PreparedGraphQuery};
 pub use semiring::Semiring;

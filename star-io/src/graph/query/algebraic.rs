@@ -4,61 +4,31 @@ use star_algos::paths::{self, Goal, Plan, Problem};
 use star_core::{Device, DeviceKind};
 
 use super::answer::{Findings, Rows, Tree, Work};
-use super::{GraphQuery, Method, Question, associative, explain};
-use crate::error::{ErrorKind, Result};
+use super::{GraphQuery, Method, explain};
+use crate::error::Result;
 use crate::graph::{GraphFile, Semiring};
 
-impl GraphQuery {
-    pub(super) fn problem<'g>(&self, file: &'g GraphFile) -> Problem<'g> {
-        let goal = match self.question.semiring().unwrap_or_default() {
-            Semiring::Shortest => Goal::Shortest,
-            Semiring::Longest => Goal::Longest,
-            Semiring::Widest => Goal::Widest,
-            Semiring::Minimax => Goal::Minimax,
-            Semiring::Reliable => Goal::Reliable,
-            Semiring::Closure => Goal::Closure,
-            Semiring::Inverse => Goal::Inverse,
-        };
-        let method = match self.method {
-            Method::Blocked => paths::Method::Blocked,
-            Method::Sparse => paths::Method::Sparse,
-            Method::Auto | Method::Associative => paths::Method::Auto,
-        };
-        let problem = Problem::new(file.graph(), goal).method(method);
-        let problem = self.precision.into_iter().fold(problem, Problem::precision);
-        if self.has_predecessors { problem.with_predecessors() } else { problem }
-    }
-
-    pub(super) fn solve_algebraically<'g>(
-        &self,
-        question: Question<usize>,
-        file: &'g GraphFile,
-        device: &Device,
-        progress: impl Fn(f64) + Send + Sync + 'g,
-    ) -> Result<(Findings<'g>, Work)> {
-        let problem = self.problem(file).progress(progress);
-        let found = match question {
-            Question::From(_, source) => from_source(&problem, file, device, source, None),
-            Question::Between(_, source, target) => {
-                from_source(&problem, file, device, source, Some(target))
-            }
-            _ => all_pairs(&problem, file, device),
-        };
-        match found {
-            Err(error) if error.kind() == ErrorKind::Overflow && self.may_turn_associative() => {
-                associative::solve(question, file, device)
-            }
-            found => found,
-        }
-    }
-
-    /// Whether the one method that is exact at any width can take over.
-    fn may_turn_associative(&self) -> bool {
-        self.method == Method::Auto && self.clone().method(Method::Associative).check().is_ok()
-    }
+pub(super) fn problem<'g>(query: &GraphQuery, file: &'g GraphFile) -> Problem<'g> {
+    let goal = match query.question.semiring().unwrap_or_default() {
+        Semiring::Shortest => Goal::Shortest,
+        Semiring::Longest => Goal::Longest,
+        Semiring::Widest => Goal::Widest,
+        Semiring::Minimax => Goal::Minimax,
+        Semiring::Reliable => Goal::Reliable,
+        Semiring::Closure => Goal::Closure,
+        Semiring::Inverse => Goal::Inverse,
+    };
+    let method = match query.method {
+        Method::Blocked => paths::Method::Blocked,
+        Method::Sparse => paths::Method::Sparse,
+        Method::Auto | Method::Associative => paths::Method::Auto,
+    };
+    let problem = Problem::new(file.graph(), goal).method(method);
+    let problem = query.precision.into_iter().fold(problem, Problem::precision);
+    if query.has_predecessors { problem.with_predecessors() } else { problem }
 }
 
-fn all_pairs<'g>(
+pub(super) fn all_pairs<'g>(
     problem: &Problem<'g>,
     file: &GraphFile,
     device: &Device,
@@ -73,7 +43,7 @@ fn all_pairs<'g>(
     Ok((Findings::pairs(summary, Rows::Solved(Box::new(solution))), work))
 }
 
-fn from_source<'g>(
+pub(super) fn from_source<'g>(
     problem: &Problem<'_>,
     file: &GraphFile,
     device: &Device,

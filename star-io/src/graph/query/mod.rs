@@ -8,6 +8,7 @@ mod answer;
 mod associative;
 mod explain;
 mod method;
+mod prepared;
 mod sparse;
 mod write_csv;
 mod write_json;
@@ -15,14 +16,13 @@ mod write_npy;
 mod write_png;
 mod write_text;
 
-use std::time::Instant;
-
 use star_algos::graph::Job;
 use star_algos::paths::Precision;
 use star_core::Device;
 
 pub use answer::GraphAnswer;
 pub use method::Method;
+pub use prepared::PreparedGraphQuery;
 
 use self::explain::explain;
 use super::{GraphFile, Semiring};
@@ -117,43 +117,13 @@ impl GraphQuery {
 
     /// Whether the work on `file` is large enough to repay starting a GPU.
     pub fn repays_gpu(&self, file: &GraphFile) -> bool {
-        // The other jobs read the graph about once, which takes no longer than sending it.
-        matches!(self.question, Question::AllPairs(_))
-            && match self.method {
-                Method::Associative => associative::repays_gpu(file.graph()),
-                _ => self.problem(file).plan(&Device::cpu()).is_ok_and(|plan| plan.repays_gpu()),
-            }
+        self.prepare(file).is_ok_and(|mut prepared| prepared.repays_gpu())
     }
 
     /// Answers the query on `device`, or on the CPU if the method runs only there. A job that
     /// memory cannot hold is refused before it starts.
     pub fn run<'g>(&self, file: &'g GraphFile, device: &Device) -> Result<GraphAnswer<'g>> {
-        self.run_with_progress(file, device, |_| ())
-    }
-
-    /// As [`run`](Self::run). The blocked and the sparse method tell `progress` the share of all
-    /// pairs that is done, from 0 to 1.
-    pub fn run_with_progress<'g>(
-        &self,
-        file: &'g GraphFile,
-        device: &Device,
-        progress: impl Fn(f64) + Send + Sync + 'g,
-    ) -> Result<GraphAnswer<'g>> {
-        self.check()?;
-        let start = Instant::now();
-        let question = self.question.find_vertices(file)?;
-        let solved = match (question, self.method) {
-            (_, Method::Associative) => associative::solve(question, file, device),
-            (Question::Structure(structure), Method::Auto)
-                if !sparse::is_quicker(structure, file.graph(), device) =>
-            {
-                associative::solve(question, file, device)
-            }
-            (Question::Structure(structure), _) => sparse::solve(structure, file, device),
-            _ => self.solve_algebraically(question, file, device, progress),
-        };
-        let (findings, work) = solved.map_err(|error| error.or_in_file(&file.name))?;
-        Ok(GraphAnswer { file, question, findings, work, solve_time: start.elapsed() })
+        self.prepare(file)?.run(device)
     }
 }
 
