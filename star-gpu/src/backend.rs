@@ -4,6 +4,7 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use rayon::prelude::*;
 use star_core::backend::{Backend, Block, Counters, Gpu, GpuKernel, Processor};
 use star_core::frame::Routine;
 use star_core::isa::Instruction;
@@ -156,9 +157,21 @@ unsafe impl Backend for Cuda {
 }
 
 impl Gpu for Cuda {
-    fn kernel(&self, source: &str, entry: &str) -> Result<Arc<dyn GpuKernel>> {
-        let function = self.function(Key::Text { source: source.into(), entry: entry.into() })?;
-        Ok(Arc::new(EngineKernel { function, counters: Arc::clone(&self.counters) }))
+    fn kernels(&self, sources: &[(&str, &str)]) -> Result<Vec<Arc<dyn GpuKernel>>> {
+        let key = |&(source, entry): &(&str, &str)| Key::Text {
+            source: source.into(),
+            entry: entry.into(),
+        };
+        let kernel = |key: Key| -> Result<Arc<dyn GpuKernel>> {
+            let counters = Arc::clone(&self.counters);
+            Ok(Arc::new(EngineKernel { function: self.function(key)?, counters }))
+        };
+        let keys: Vec<_> = sources.iter().map(key).collect();
+        // Waking other threads takes longer than a small solve.
+        match keys.iter().all(|key| self.kernels.knows(key)) {
+            true => keys.into_iter().map(kernel).collect(),
+            false => keys.into_par_iter().map(kernel).collect(),
+        }
     }
 }
 

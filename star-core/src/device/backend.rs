@@ -102,8 +102,9 @@ pub enum Processor<'a> {
 
 /// A GPU that runs an engine's own CUDA.
 pub trait Gpu: Debug + Sync {
-    /// The `extern "C"` function `entry` of `source`, compiled unless a cache has it.
-    fn kernel(&self, source: &str, entry: &str) -> Result<Arc<dyn GpuKernel>>;
+    /// For each source and name, that `extern "C"` function. Those that no cache has are compiled
+    /// side by side.
+    fn kernels(&self, sources: &[(&str, &str)]) -> Result<Vec<Arc<dyn GpuKernel>>>;
 }
 
 /// A compiled kernel.

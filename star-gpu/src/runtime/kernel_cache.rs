@@ -1,6 +1,5 @@
 //! Kernels, compiled when first used and kept in memory and on disk.
 
-use std::collections::HashMap;
 use std::ffi::CString;
 use std::hash::Hash;
 use std::sync::atomic::Ordering;
@@ -8,6 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use cudarc::driver::result;
 use cudarc::driver::sys::{CUfunction, CUmodule};
+use foldhash::HashMap;
 use star_core::Result;
 use star_core::backend::Counters;
 
@@ -42,6 +42,11 @@ impl<K: Clone + Eq + Hash> KernelCache<K> {
             entries: Mutex::default(),
             counters: Arc::clone(counters),
         }
+    }
+
+    /// Whether that kernel has been asked for before.
+    pub fn knows(&self, key: &K) -> bool {
+        self.entries.lock().unwrap_or_else(PoisonError::into_inner).contains_key(key)
     }
 
     /// The kernel for `key`, which runs in blocks of `threads`.

@@ -31,9 +31,9 @@ pub(in crate::paths) unsafe fn close(
     progress: Progress<'_>,
 ) -> Result<()> {
     let source = source::bits();
-    let kernel = |entry| gpu.kernel(&source, entry);
-    let (add_loops, prepare, multiply) =
-        (kernel("add_loops")?, kernel("prepare")?, kernel("multiply")?);
+    let kernels =
+        gpu.kernels(&["add_loops", "prepare", "multiply"].map(|entry| (source.as_str(), entry)))?;
+    let (add_loops, prepare, multiply) = (&kernels[0], &kernels[1], &kernels[2]);
 
     let blocks = n.div_ceil(DEPTH);
     let mut lines = Matrix::<u32>::zeroed(device, (3 * blocks + 1) * DEPTH, LINE_WORDS)?;
@@ -48,17 +48,17 @@ pub(in crate::paths) unsafe fn close(
         let job = [target[0], target[1], n, rows_in_block, left, right];
         // SAFETY: the callers below give `n` padded rows of that many blocks, and lines for them.
         unsafe {
-            launch(&multiply, [blocks_across, n.div_ceil(rows_in_block)], PRODUCT_THREADS, &job)
+            launch(multiply, [blocks_across, n.div_ceil(rows_in_block)], PRODUCT_THREADS, &job)
         }
     };
 
     // SAFETY: the caller vouches for the rows, and `lines` has room for each panel.
-    unsafe { launch(&add_loops, [blocks, 1], DEPTH, &round(0))? };
+    unsafe { launch(add_loops, [blocks, 1], DEPTH, &round(0))? };
     // The matrix unit updates about this many bits in the time of one number.
     const BITS_PER_UPDATE: usize = 128;
     in_rounds(device, n, DEPTH, n * n / BITS_PER_UPDATE, progress, |pivots| {
         // SAFETY: as above.
-        unsafe { launch(&prepare, [blocks + 1, 1], DEPTH, &round(pivots.start))? };
+        unsafe { launch(prepare, [blocks + 1, 1], DEPTH, &round(pivots.start))? };
         product([right, LINE_WORDS], 1, [across, reach])?;
         product([address, stride], blocks, [left, right])
     })

@@ -28,7 +28,9 @@ where
     [usize; N]: NoUninit,
 {
     // SAFETY: passed on from the caller.
-    unsafe { launch(&gpu.kernel(&source::entries::<T>(), entry)?, [blocks, 1], THREADS, &words) }
+    unsafe {
+        launch(&gpu.kernels(&[(&source::entries::<T>(), entry)])?[0], [blocks, 1], THREADS, &words)
+    }
 }
 
 fn word<T: Value>(value: T) -> usize {

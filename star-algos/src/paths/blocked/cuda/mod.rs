@@ -9,14 +9,13 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::NoUninit;
-use rayon::prelude::*;
 use star_core::backend::{Gpu, GpuKernel};
 use star_core::{Device, ErrorKind};
 
 use entries::Block;
 pub(super) use source::semiring_source;
 pub(super) use tuning::MOST_DEPTH;
-use tuning::{PANEL_THREADS, PANEL_WIDTH, SIDE, Tuning};
+use tuning::{PANEL_THREADS, SIDE, STRIP_WIDTH, Tuning};
 
 use super::{Algebra, Rounds, in_rounds};
 use crate::paths::{Error, Matrix, Result, Value};
@@ -28,6 +27,14 @@ const TRACE_THREADS: usize = 256;
 const GRID_HEIGHT: usize = u16::MAX as usize;
 
 type Kernel = Arc<dyn GpuKernel>;
+
+/// The kernels of these names in these files, each of which follows the prelude.
+fn compile(gpu: &dyn Gpu, prelude: &str, files: &[(&str, &str)]) -> Result<Vec<Kernel>> {
+    let texts: Vec<_> = files.iter().map(|(_, file)| [prelude, file].concat()).collect();
+    let sources: Vec<_> =
+        texts.iter().zip(files).map(|(text, (entry, _))| (text.as_str(), *entry)).collect();
+    Ok(gpu.kernels(&sources)?)
+}
 
 /// # Safety
 /// The kernel must take that parameter, and be safe to run with it.
@@ -164,9 +171,7 @@ impl<T: Value> Solve<T> {
         let files =
             [source::HISTORY, source::PANELS, source::UPDATE, source::SEED, source::RESOLVE];
         let prelude = source::round_prelude(&algebra, tuning, is_traced);
-        let files = files[..if is_traced { 5 } else { 3 }].par_iter();
-        let kernels = files.map(|(entry, file)| gpu.kernel(&[&prelude, *file].concat(), entry));
-        let kernels: Vec<_> = kernels.collect::<Result<_, _>>()?;
+        let kernels = compile(gpu, &prelude, &files[..if is_traced { 5 } else { 3 }])?;
         if let Some(seed) = kernels.get(3) {
             // SAFETY: the solve is traced, and these are all the rows.
             unsafe { Round { count: n, ..round.on(matrix)? }.trace(seed)? };
@@ -186,13 +191,13 @@ impl<T: Value> Rounds<T> for Solve<T> {
         let round =
             Round { first: pivots.start, count: pivots.len(), slot, ..self.round.on(matrix)? };
         let (kernels, resolve) = (&self.kernels, self.kernels.get(4));
-        let panel_blocks = n.div_ceil(PANEL_THREADS / WARP * PANEL_WIDTH);
+        let panel_blocks = n.div_ceil(PANEL_THREADS / WARP * STRIP_WIDTH);
         // SAFETY: the buffers are those that `new` made for a matrix of this size, and `self` keeps them.
         unsafe {
             if let Some(resolve) = resolve.filter(|_| slot > 0) {
                 round.trace(resolve)?;
             }
-            launch(&kernels[0], [1, 1], WARP * WARP, &round)?;
+            launch(&kernels[0], [1, 1], self.tuning.depth / STRIP_WIDTH * WARP, &round)?;
             launch(&kernels[1], [panel_blocks, 2], PANEL_THREADS, &round)?;
             round.update(&kernels[2], self.tuning)?;
             if let Some(resolve) = resolve.filter(|_| slot + 1 == slots || pivots.end == n) {
@@ -220,8 +225,8 @@ pub(super) fn multiply<T: Value>(
 ) -> Result<()> {
     let (device, rows, columns) = (left.device(), left.rows(), right.columns());
     let tuning = Tuning::for_size((rows * columns).isqrt());
-    let (entry, file) = source::UPDATE;
-    let update = gpu.kernel(&(source::round_prelude(&algebra, tuning, false) + file), entry)?;
+    let update =
+        &compile(gpu, &source::round_prelude(&algebra, tuning, false), &[source::UPDATE])?[0];
     let panel = |lines: usize| {
         Matrix::<T>::zeroed(device, lines.next_multiple_of(tuning.tile()), tuning.depth)
     };
@@ -247,7 +252,7 @@ pub(super) fn multiply<T: Value>(
             let left = whole.left + top * tuning.depth * size_of::<T>();
             // SAFETY: these are rows of the target, and their lines of the padded panel.
             unsafe {
-                Round { entries, left, rows: band.min(rows - top), ..whole }.update(&update, tuning)
+                Round { entries, left, rows: band.min(rows - top), ..whole }.update(update, tuning)
             }
         })
     })

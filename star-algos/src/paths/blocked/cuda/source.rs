@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::fmt;
 
-use super::tuning::{PANEL_THREADS, PANEL_WIDTH, Tuning};
+use super::tuning::{PANEL_THREADS, STRIP_WIDTH, Tuning};
 use crate::paths::blocked::{Algebra, Native};
 use crate::paths::semiring::lanes::{Op, Primitives, Test, lanes};
 use crate::paths::{Semiring, Value};
@@ -59,8 +59,8 @@ pub(super) fn round_prelude<T: Value>(
         is_traced || algebra.native.is_some_and(|native| native != Native::Elimination);
     let Tuning { depth, span } = tuning;
     format!(
-        "{}{native}#define QUAD_UNROLL \"unroll 1\"\nconstexpr int DEPTH = {depth}, SPAN = {span};\n\
-         constexpr int PANEL_WIDTH = {PANEL_WIDTH}, PANEL_THREADS = {PANEL_THREADS};\n\
+        "{}{native}constexpr int DEPTH = {depth}, SPAN = {span};\n\
+         constexpr int STRIP_WIDTH = {STRIP_WIDTH}, PANEL_THREADS = {PANEL_THREADS};\n\
          constexpr bool TRACED = {is_traced}, STAR_IS_ONE = {star_is_one};\n{}\n{}\n",
         numbers::<T>(),
         (algebra.cuda)(),

@@ -1,7 +1,7 @@
 //! The sizes that the kernels are compiled for.
 
-/// The columns that a warp replays the history on. A row's part of them is one access.
-pub(super) const PANEL_WIDTH: usize = 4;
+/// The columns of the pivot rows that a warp holds. A row's part of them is one access.
+pub(super) const STRIP_WIDTH: usize = 4;
 /// Small blocks spread the few warps of a small matrix over all multiprocessors.
 pub(super) const PANEL_THREADS: usize = 128;
 /// The threads along each side of a block of `update`.

@@ -1,30 +1,43 @@
 // The first phase: one block runs Warshall-Floyd on the diagonal block, which it holds in registers.
-// Warp w has the columns whose rows lane w has, and rests once those have been pivots.
+//
+// Each warp has WIDTH columns. In its turn it takes their steps alone and publishes them, the later
+// warps catch up, and it rests. Steps beyond the last pivot change nothing.
 
-KERNEL void __launch_bounds__(WARP * WARP) history(Round round) {
-  // Steps use the two by turns, so that one barrier a step is enough.
-  __shared__ Line<T> published[2];
-  const int lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
-  Strip<SHARE> strip;
-  strip.load(round, round.first + warp * SHARE);
-  for (int owner = 0; owner < WARP; owner++) {
-    UNROLL for (int place = 0; place < SHARE; place++) {
-      const int pivot = owner * SHARE + place;
-      if (pivot >= int(round.count)) return;
-      if (warp == owner) {
-        Run<T, SHARE> line = strip.column[place];
-        if (lane == owner) {
-          round.cycles[round.first + pivot] = line.at[place];
-          line.at[place] = star(line.at[place]);
-        }
-        published[place % 2].of[lane] = line;
-        round.history[pivot].of[lane] = line;
+constexpr int WIDTH = STRIP_WIDTH, WARPS = DEPTH / WIDTH;
+
+KERNEL void __launch_bounds__(WARPS * WARP) history(Round round) {
+  // Turns use the two by turns, so that one barrier is enough for each.
+  __shared__ Line<T> published[2][WIDTH];
+  const int lane = threadIdx.x % WARP, warp = warp_in_block();
+  Strip<WIDTH> strip;
+  strip.load(round, round.first + warp * WIDTH);
+  for (int turn = 0; turn < WARPS; turn++) {
+    const int first_owner = turn * (WIDTH / SHARE);
+    Run<T, SHARE> lines[WIDTH];
+    T cycles[WIDTH];
+    if (warp == turn) {
+      UNROLL for (int step = 0; step < WIDTH; step++) {
+        const bool is_pivot = turn * WIDTH + step < int(round.count);
+        UNROLL for (int i = 0; i < SHARE; i++) lines[step].at[i] = is_pivot ? strip.column[step].at[i] : ZERO;
+        T &pivot = lines[step].at[step % SHARE];
+        cycles[step] = pivot;
+        if (lane == first_owner + step / SHARE) pivot = is_pivot ? star(pivot) : ONE;
+        published[turn % 2][step].of[lane] = lines[step];
+        strip.eliminate<false>(lines[step], first_owner + step / SHARE, step % SHARE);
       }
-      __syncthreads();
-      if (warp >= owner) {
-        const Run<T, SHARE> line = published[place % 2].of[lane];
-        strip.eliminate<false>(line, owner, place);
+    }
+    __syncthreads();
+    UNROLL for (int step = 0; step < WIDTH; step++) {
+      const int pivot = turn * WIDTH + step, owner = first_owner + step / SHARE;
+      if (warp == turn) {
+        round.history[pivot].of[lane] = lines[step];
+        if (lane == owner && pivot < int(round.count)) round.cycles[round.first + pivot] = cycles[step];
       }
+    }
+    if (warp <= turn) continue;
+    UNROLL for (int step = 0; step < WIDTH; step++) lines[step] = published[turn % 2][step].of[lane];
+    UNROLL for (int step = 0; step < WIDTH; step++) {
+      strip.eliminate<false>(lines[step], first_owner + step / SHARE, step % SHARE);
     }
   }
 }

@@ -1,7 +1,7 @@
 // The second phase. In the first row of the grid, each warp replays the history on WIDTH columns of
 // the pivot rows, which needs no barrier. In the second, it moves WIDTH rows to the left panel.
 
-constexpr int WIDTH = PANEL_WIDTH;
+constexpr int WIDTH = STRIP_WIDTH;
 
 DEVICE void close_pivot_rows(const Round &round, u64 first_column, int lane) {
   Strip<WIDTH> strip;
@@ -26,10 +26,10 @@ DEVICE void close_pivot_rows(const Round &round, u64 first_column, int lane) {
   Run<T, SHARE> lines[AHEAD];
   UNROLL for (int step = 0; step < AHEAD; step++) lines[step] = round.history[step].of[lane];
   for (int first = 0; first < int(round.count); first += AHEAD) {
+    const Line<T> *next = &round.history[(first + AHEAD) % DEPTH];
     UNROLL for (int step = 0; step < AHEAD; step++) {
-      const int pivot = first + step;
-      if (pivot < int(round.count)) strip.eliminate<TRACED>(lines[step], first / SHARE + step / SHARE, step % SHARE);
-      lines[step] = round.history[(pivot + AHEAD) % DEPTH].of[lane];
+      strip.eliminate<TRACED>(lines[step], first / SHARE + step / SHARE, step % SHARE);
+      lines[step] = next[step].of[lane];
     }
   }
 
@@ -72,7 +72,7 @@ DEVICE void take_pivot_columns(const Round &round, u64 first_row, int lane) {
 }
 
 KERNEL void __launch_bounds__(PANEL_THREADS) panels(Round round) {
-  const u64 first = (u64(blockIdx.x) * PANEL_THREADS + threadIdx.x) / WARP * WIDTH;
+  const u64 first = (u64(blockIdx.x) * (PANEL_THREADS / WARP) + warp_in_block()) * WIDTH;
   if (first >= round.rows) return;
   if (blockIdx.y == 0) close_pivot_rows(round, first, threadIdx.x % WARP);
   else take_pivot_columns(round, first, threadIdx.x % WARP);

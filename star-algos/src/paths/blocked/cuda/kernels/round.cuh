@@ -29,6 +29,9 @@ struct Round {
   DEVICE bool is_pivot(u64 vertex) const { return vertex - first < count; }
 };
 
+// The shuffle shows the compiler that a whole warp branches alike on this, which makes later ones cheap.
+DEVICE int warp_in_block() { return from_lane(threadIdx.x / WARP, 0); }
+
 // The pivot rows in a few columns, as one warp holds them.
 template <int WIDTH> struct Strip {
   Run<T, SHARE> column[WIDTH];

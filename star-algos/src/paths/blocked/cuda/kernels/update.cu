@@ -87,7 +87,7 @@ KERNEL void __launch_bounds__(THREADS, sizeof(T) == 8 && SPAN == 8 ? 1 : 2) upda
     finish_copies();
     if (stage + 1 < STAGES) start_stage(stage + 1);
     const Stage &ready = stages[stage % 2];
-    _Pragma(QUAD_UNROLL) for (int quad = 0; quad < STAGE_QUADS; quad++) {
+    UNROLL for (int quad = 0; quad < STAGE_QUADS; quad++) {
       Quad left[SPAN];
       UNROLL for (int i = 0; i < SPAN; i++) left[i] = ready.left[quad][i * SIDE + y];
       UNROLL for (int j = 0; j < SPAN; j++) {
