@@ -97,7 +97,7 @@ kernels!(
     avx512,
     super::x86::Avx512<T>,
     6,
-    3,
+    2,
     4
 );
 

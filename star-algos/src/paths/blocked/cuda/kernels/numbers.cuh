@@ -10,6 +10,7 @@ typedef double f64;
 
 #define DEVICE __device__ __forceinline__
 #define UNROLL _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
 #define KERNEL extern "C" __global__
 
 typedef VALUE T;
@@ -24,6 +25,12 @@ template <class E, int N> struct alignas(sizeof(E) * N < 16 ? sizeof(E) * N : 16
 template <class To, class From> DEVICE To as(From from) {
   union { From from; To to; } both = {from};
   return both.to;
+}
+
+// A store to global memory. Left to itself the compiler often makes four of one.
+template <class R> DEVICE void write(R *place, R run) {
+  if constexpr (sizeof(R) == 16) __stwb((uint4 *)place, as<uint4>(run));
+  else *place = run;
 }
 
 template <class A> DEVICE A op_min(A a, A b) { return min(a, b); }

@@ -21,15 +21,20 @@ DEVICE void close_pivot_rows(const Round &round, u64 first_column, int lane) {
     }
   }
 
-  // The history is read some steps ahead, or each step would wait for memory.
-  constexpr int AHEAD = 8;
-  Run<T, SHARE> lines[AHEAD];
-  UNROLL for (int step = 0; step < AHEAD; step++) lines[step] = round.history[step].of[lane];
-  for (int first = 0; first < int(round.count); first += AHEAD) {
-    const Line<T> *next = &round.history[(first + AHEAD) % DEPTH];
-    UNROLL for (int step = 0; step < AHEAD; step++) {
-      strip.eliminate<TRACED>(lines[step], first / SHARE + step / SHARE, step % SHARE);
-      lines[step] = next[step].of[lane];
+  // The history is read a batch ahead, or each step would wait for memory.
+  constexpr int BATCH = 8;
+  typedef Run<Run<T, SHARE>, BATCH> Batch;
+  const auto fetch = [&](int first) {
+    Batch lines;
+    UNROLL for (int step = 0; step < BATCH; step++) lines.at[step] = round.history[first + step].of[lane];
+    return lines;
+  };
+  Batch next = fetch(0);
+  ROLLED for (int first = 0; first < int(round.count); first += BATCH) {
+    const Batch lines = next;
+    if (first + BATCH < DEPTH) next = fetch(first + BATCH);
+    UNROLL for (int step = 0; step < BATCH; step++) {
+      strip.eliminate<TRACED>(lines.at[step], first / SHARE + step / SHARE, step % SHARE);
     }
   }
 
@@ -43,8 +48,8 @@ DEVICE void close_pivot_rows(const Round &round, u64 first_column, int lane) {
       if (!round.is_pivot(row)) strip.column[j].at[i] = ZERO;
     }
     if (!round.is_pivot(row)) continue;
-    *(Run<T, WIDTH> *)&round.entries[row * round.stride + first_column] = values;
-    if (TRACED) *(Run<u32, WIDTH> *)&round.before[row * round.before_stride + first_column] = before;
+    write((Run<T, WIDTH> *)&round.entries[row * round.stride + first_column], values);
+    if (TRACED) write((Run<u32, WIDTH> *)&round.before[row * round.before_stride + first_column], before);
   }
   UNROLL for (int j = 0; j < WIDTH; j++) {
     const u64 line = round.slot * round.lines + first_column + j;
@@ -54,20 +59,21 @@ DEVICE void close_pivot_rows(const Round &round, u64 first_column, int lane) {
 }
 
 DEVICE void take_pivot_columns(const Round &round, u64 first_row, int lane) {
+  const auto is_taken = [&](u64 row) { return row < round.rows && !round.is_pivot(row); };
+  const auto place = [&](u64 row) { return (Run<T, SHARE> *)&round.entries[row * round.stride + round.first] + lane; };
+  const int pivots = int(round.count) - lane * SHARE;
+  Run<T, SHARE> lines[WIDTH] = {}, zeros;
   UNROLL for (int i = 0; i < WIDTH; i++) {
-    const u64 row = first_row + i;
-    if (row >= round.rows || round.is_pivot(row)) continue;
-    Run<T, SHARE> line, zeros;
-    UNROLL for (int k = 0; k < SHARE; k++) line.at[k] = zeros.at[k] = ZERO;
-    if (lane * SHARE < round.count) {
-      auto *place = (Run<T, SHARE> *)&round.entries[row * round.stride + round.first] + lane;
-      line = *place;
-      if (!TRACED) *place = zeros;
-    }
+    if (is_taken(first_row + i) && pivots > 0) lines[i] = *place(first_row + i);
+  }
+  UNROLL for (int i = 0; i < WIDTH; i++) {
+    if (!is_taken(first_row + i)) continue;
     UNROLL for (int k = 0; k < SHARE; k++) {
-      if (lane * SHARE + k >= round.count) line.at[k] = ZERO;
+      zeros.at[k] = ZERO;
+      if (k >= pivots) lines[i].at[k] = ZERO;
     }
-    round.left[round.slot * round.lines + row].of[lane] = line;
+    if (!TRACED && pivots > 0) *place(first_row + i) = zeros;
+    round.left[round.slot * round.lines + first_row + i].of[lane] = lines[i];
   }
 }
 

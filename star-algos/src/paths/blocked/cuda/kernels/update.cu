@@ -1,22 +1,29 @@
 // The third phase, and the matrix product: a block adds the product of the panels to one tile.
 //
 // Its threads form a square, and each keeps SPAN by SPAN sums in registers. The panels pass through
-// shared memory in stages, the next arriving while one is used. Both are read along the pivots, 16
-// bytes at a time, so two u16 of neighbouring pivots share a register and are added up at the end.
+// shared memory in stages, the next arriving while one is used. Both are read along the pivots, so two
+// u16 of neighbouring pivots share a register, and are added up at the end.
 
 constexpr int SIDE = 16, THREADS = SIDE * SIDE, TILE = SIDE * SPAN;
-constexpr int WORDS = 16 / sizeof(Word);
-typedef Run<Word, WORDS> Quad;
-constexpr int STAGE_QUADS = 4, STAGES = sizeof(Line<T>) / (16 * STAGE_QUADS);
 
-// A thread's columns come in runs, so that it reads and writes the matrix 16 bytes at a time.
-constexpr int RUN = 16 / sizeof(T) < SPAN ? 16 / sizeof(T) : SPAN;
-DEVICE int column_of(int x, int j) { return (j / RUN * SIDE + x) * RUN + j % RUN; }
+// Two words of a line, and the 16 bytes of it that one copy moves.
+typedef Run<Word, 2> Duo;
+typedef Run<Duo, 16 / sizeof(Duo)> Quad;
+constexpr int STAGE_QUADS = 4, STAGES = sizeof(Line<T>) / (STAGE_QUADS * sizeof(Quad));
 
 // The padding puts the four quads of a line, which are written together, in different banks.
 struct Stage {
   Quad left[STAGE_QUADS][TILE + 2], right[STAGE_QUADS][TILE + 2];
 };
+
+// A thread's columns come in runs, so that it reads and writes the matrix 16 bytes at a time.
+constexpr int RUN = 16 / sizeof(T) < SPAN ? 16 / sizeof(T) : SPAN, PER_WORD = sizeof(Word) / sizeof(T);
+typedef Run<Word, RUN / PER_WORD> Entries;
+DEVICE int column_of(int x, int j) { return (j / RUN * SIDE + x) * RUN + j % RUN; }
+
+// A warp is 8 threads across and 4 down, which reads the least from shared memory.
+DEVICE int x_of(u32 thread) { return thread % 8 + thread / WARP % 2 * 8; }
+DEVICE int y_of(u32 thread) { return thread / 8 % 4 + thread / (2 * WARP) * 4; }
 
 DEVICE void start_copy(Quad *shared, const Quad *global) {
 #if ARCHITECTURE >= 800
@@ -34,8 +41,14 @@ DEVICE void finish_copies() {
   __syncthreads();
 }
 
+// Left to itself the compiler joins two of these reads, and runs out of registers.
+DEVICE Duo read(const Duo &shared) {
+  if constexpr (sizeof(Duo) == 8) return as<Duo>(*(const volatile u64 *)&shared);
+  else return shared;
+}
+
 // sum + a[0] * b[0] + a[1] * b[1], in the fewest instructions.
-DEVICE Word fold(Word sum, const Word *a, const Word *b) {
+DEVICE Word fold(Word sum, const Word (&a)[2], const Word (&b)[2]) {
 #if defined(MIN_PLUS) && VALUE_BYTES == 2 && ARCHITECTURE >= 900
   return {__viaddmin_u16x2(a[1].bits, b[1].bits, __viaddmin_u16x2(a[0].bits, b[0].bits, sum.bits))};
 #elif defined(MIN_PLUS) && VALUE_BYTES == 4 && !VALUE_IS_FLOAT && ARCHITECTURE >= 900
@@ -50,81 +63,93 @@ DEVICE Word fold(Word sum, const Word *a, const Word *b) {
 #endif
 }
 
-DEVICE T total(Word sum) {
+// The word of the matrix that the sums of its columns make.
+DEVICE Word total(const Word *sums) {
 #if VALUE_BYTES == 2
-  return add(sum.low(), sum.high());
+  const u32 a = sums[0].bits, b = sums[1].bits;
+  return add(Word{__byte_perm(a, b, 0x5410)}, Word{__byte_perm(a, b, 0x7632)});
 #else
-  return sum;
+  return sums[0];
 #endif
 }
 
-KERNEL void __launch_bounds__(THREADS, sizeof(T) == 8 && SPAN == 8 ? 1 : 2) update(Round round) {
+DEVICE void add_to_matrix(const Round &round, const Word (&sums)[SPAN][SPAN], u64 top, u64 first_column) {
+  // Reading the thread's number anew keeps the addresses below out of the registers until now.
+  u32 thread;
+  asm volatile("mov.u32 %0, %%tid.x;" : "=r"(thread));
+  const u64 row = top + y_of(thread), column = first_column + column_of(x_of(thread), 0);
+  const int rows_left = min(i64(round.rows - row), i64(TILE)), columns_left = min(i64(round.columns - column), i64(TILE));
+  const auto is_ours = [&](int i, int j) {
+    const bool is_pivot = u32(row - round.first) + i * SIDE < u32(round.count);
+    return i * SIDE < rows_left && column_of(0, j) < columns_left && !is_pivot;
+  };
+  T *corner = &round.entries[row * round.stride + column];
+  const auto place = [&](int i, int j) { return (Entries *)&corner[i * SIDE * round.stride + column_of(0, j)]; };
+
+  // All reads of a batch of rows are under way before its first write.
+  UNROLL for (int batch = 0; batch < SPAN; batch += RUN) {
+    Entries old[RUN][SPAN / RUN] = {};
+    UNROLL for (int i = batch; i < batch + RUN; i++) {
+      UNROLL for (int j = 0; j < SPAN; j += RUN) {
+        if (is_ours(i, j)) old[i - batch][j / RUN] = *place(i, j);
+      }
+    }
+    UNROLL for (int i = batch; i < batch + RUN; i++) {
+      UNROLL for (int j = 0; j < SPAN; j += RUN) {
+        if (!is_ours(i, j)) continue;
+        const Entries was = old[i - batch][j / RUN];
+        Entries is;
+        UNROLL for (int k = 0; k < RUN / PER_WORD; k++) is.at[k] = add(was.at[k], total(&sums[i][j + k * PER_WORD]));
+        write(place(i, j), is);
+        if (!TRACED) continue;
+        u32 *before = &round.before[(row + i * SIDE) * round.before_stride + column + column_of(0, j)];
+        UNROLL for (int k = 0; k < RUN; k++) {
+          if (as<Run<T, RUN>>(is).at[k] != as<Run<T, RUN>>(was).at[k]) before[k] = PENDING | u32(round.slot);
+        }
+      }
+    }
+  }
+}
+
+// Two blocks share a multiprocessor if their sums fit, so that one works while the other waits.
+KERNEL void __launch_bounds__(THREADS, sizeof(Word) * SPAN * SPAN > 256 ? 1 : 2) update(Round round) {
   __shared__ Stage stages[2];
   const u64 top = u64(blockIdx.y) * TILE, first_column = u64(blockIdx.x) * TILE;
   if (round.is_pivot(top) && round.is_pivot(top + TILE - 1)) return;
 
+  // Each four threads copy a stage of one line in each part of the tile.
+  const int line = threadIdx.x / STAGE_QUADS, own_quad = threadIdx.x % STAGE_QUADS;
+  const Line<T> *left = &round.left[round.slot * round.lines + top + line];
+  const Line<T> *right = &round.right[round.slot * round.lines + first_column + column_of(line % SIDE, line / SIDE)];
   const auto start_stage = [&](int stage) {
-    const int quad = threadIdx.x % STAGE_QUADS;
-    UNROLL for (int part = 0; part < TILE * STAGE_QUADS / THREADS; part++) {
-      const int place = (part * THREADS + threadIdx.x) / STAGE_QUADS;
-      const u64 panel = round.slot * round.lines;
-      const Line<T> *left = &round.left[panel + top + place];
-      const Line<T> *right = &round.right[panel + first_column + column_of(place % SIDE, place / SIDE)];
-      start_copy(&stages[stage % 2].left[quad][place], (const Quad *)left + stage * STAGE_QUADS + quad);
-      start_copy(&stages[stage % 2].right[quad][place], (const Quad *)right + stage * STAGE_QUADS + quad);
+    Stage &next = stages[stage % 2];
+    const int quad = stage * STAGE_QUADS + own_quad;
+    UNROLL for (int part = 0; part < TILE; part += THREADS / STAGE_QUADS) {
+      start_copy(&next.left[own_quad][line + part], (const Quad *)&left[part] + quad);
+      start_copy(&next.right[own_quad][line + part], (const Quad *)&right[column_of(0, part / SIDE)] + quad);
     }
   };
   start_stage(0);
 
-  // A warp is 8 threads across and 4 down, which reads the least from shared memory.
-  const int x = threadIdx.x % 8 + threadIdx.x / WARP % 2 * 8, y = threadIdx.x / 8 % 4 + threadIdx.x / 64 * 4;
   Word sums[SPAN][SPAN];
   UNROLL for (int i = 0; i < SPAN; i++) {
     UNROLL for (int j = 0; j < SPAN; j++) sums[i][j] = constant<Word>(ZERO_BITS);
   }
-
-  _Pragma("unroll 1") for (int stage = 0; stage < STAGES; stage++) {
+  ROLLED for (int stage = 0; stage < STAGES; stage++) {
     finish_copies();
     if (stage + 1 < STAGES) start_stage(stage + 1);
-    const Stage &ready = stages[stage % 2];
-    UNROLL for (int quad = 0; quad < STAGE_QUADS; quad++) {
-      Quad left[SPAN];
-      UNROLL for (int i = 0; i < SPAN; i++) left[i] = ready.left[quad][i * SIDE + y];
-      UNROLL for (int j = 0; j < SPAN; j++) {
-        const Quad right = ready.right[quad][j * SIDE + x];
-        UNROLL for (int word = 0; word < WORDS; word += 2) {
-          UNROLL for (int i = 0; i < SPAN; i++) sums[i][j] = fold(sums[i][j], &left[i].at[word], &right.at[word]);
+    const Quad *rows = &stages[stage % 2].left[0][y_of(threadIdx.x)];
+    const Quad *columns = &stages[stage % 2].right[0][x_of(threadIdx.x)];
+    ROLLED for (int quad = 0; quad < STAGE_QUADS; quad++, rows += TILE + 2, columns += TILE + 2) {
+      UNROLL for (int duo = 0; duo < sizeof(Quad) / sizeof(Duo); duo++) {
+        Duo to_pivots[SPAN];
+        UNROLL for (int i = 0; i < SPAN; i++) to_pivots[i] = read(rows[i * SIDE].at[duo]);
+        UNROLL for (int j = 0; j < SPAN; j++) {
+          const Duo onward = read(columns[j * SIDE].at[duo]);
+          UNROLL for (int i = 0; i < SPAN; i++) sums[i][j] = fold(sums[i][j], to_pivots[i].at, onward.at);
         }
       }
     }
   }
-
-  // All loads of a batch are under way before its first store, which they might otherwise depend on.
-  constexpr int RUNS = SPAN / RUN, BATCH = SPAN * RUNS <= 8 ? SPAN : 8 / RUNS;
-  const auto is_ours = [&](u64 row, u64 column) {
-    return row < round.rows && column < round.columns && !round.is_pivot(row);
-  };
-  UNROLL for (int batch = 0; batch < SPAN; batch += BATCH) {
-    Run<T, RUN> old[BATCH][RUNS];
-    UNROLL for (int i = 0; i < BATCH; i++) {
-      UNROLL for (int run = 0; run < RUNS; run++) {
-        const u64 row = top + (batch + i) * SIDE + y, column = first_column + column_of(x, run * RUN);
-        if (is_ours(row, column)) old[i][run] = *(const Run<T, RUN> *)&round.entries[row * round.stride + column];
-      }
-    }
-    UNROLL for (int i = 0; i < BATCH; i++) {
-      UNROLL for (int run = 0; run < RUNS; run++) {
-        const u64 row = top + (batch + i) * SIDE + y, column = first_column + column_of(x, run * RUN);
-        if (!is_ours(row, column)) continue;
-        Run<T, RUN> values;
-        UNROLL for (int j = 0; j < RUN; j++) {
-          values.at[j] = add(old[i][run].at[j], total(sums[batch + i][run * RUN + j]));
-          if (TRACED && values.at[j] != old[i][run].at[j]) {
-            round.before[row * round.before_stride + column + j] = PENDING | u32(round.slot);
-          }
-        }
-        *(Run<T, RUN> *)&round.entries[row * round.stride + column] = values;
-      }
-    }
-  }
+  add_to_matrix(round, sums, top, first_column);
 }
