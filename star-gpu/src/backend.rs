@@ -37,6 +37,7 @@ pub(crate) struct Cuda {
     /// Held across launches of which one leaves its result in the scratch for the next.
     sequence: Mutex<()>,
     multiprocessors: usize,
+    has_early_starts: bool,
     counters: Arc<Counters>,
     stage: Arc<Stage>,
 }
@@ -59,6 +60,7 @@ impl Cuda {
             scratch,
             sequence: Mutex::default(),
             multiprocessors: card.multiprocessors,
+            has_early_starts: card.architecture >= 90,
             counters,
         })
     }
@@ -79,7 +81,7 @@ impl Cuda {
         let blocks = launch.blocks(function.resident_blocks * self.multiprocessors);
         self.counters.launches.fetch_add(1, Ordering::Relaxed);
         // SAFETY: every kernel takes `Arguments`, and the caller vouches for those.
-        unsafe { function.launch([blocks, 1], kernels::BLOCK_THREADS, arguments) }
+        unsafe { function.launch(blocks, kernels::BLOCK_THREADS, arguments) }
     }
 }
 
@@ -164,7 +166,11 @@ impl Gpu for Cuda {
         };
         let kernel = |key: Key| -> Result<Arc<dyn GpuKernel>> {
             let counters = Arc::clone(&self.counters);
-            Ok(Arc::new(EngineKernel { function: self.function(key)?, counters }))
+            Ok(Arc::new(EngineKernel {
+                function: self.function(key)?,
+                counters,
+                starts_early: self.has_early_starts,
+            }))
         };
         let keys: Vec<_> = sources.iter().map(key).collect();
         // Waking other threads takes longer than a small solve.
@@ -178,6 +184,7 @@ impl Gpu for Cuda {
 #[derive(Debug)]
 struct EngineKernel {
     function: Arc<Function>,
+    starts_early: bool,
     counters: Arc<Counters>,
 }
 
@@ -190,6 +197,6 @@ impl GpuKernel for EngineKernel {
         let blocks = blocks.map(|count| u32::try_from(count).unwrap_or(u32::MAX));
         self.counters.launches.fetch_add(1, Ordering::Relaxed);
         // SAFETY: passed on from the caller.
-        unsafe { self.function.launch(blocks, threads, parameter) }
+        unsafe { self.function.launch_grid(blocks, threads, parameter, self.starts_early) }
     }
 }

@@ -112,7 +112,9 @@ pub trait GpuKernel: Debug + Send + Sync {
     /// Queues it on the device's stream, in a grid of `blocks` across and down.
     ///
     /// # Safety
-    /// The kernel must take one parameter of these bytes, and be safe to run with it.
+    /// The kernel must take one parameter of these bytes, and be safe to run with it. From sm_90 on
+    /// it may start before the kernel ahead of it has ended, so each of its threads must begin with
+    /// `griddepcontrol.wait`.
     unsafe fn launch(&self, blocks: [usize; 2], threads: usize, parameter: &[u8]) -> Result<()>;
 }
 

@@ -117,7 +117,7 @@ impl Launcher {
             }
             match cooperative {
                 true => self.function.launch_cooperatively(blocks as u32, threads, &words[..]),
-                false => self.function.launch([blocks as u32, 1], threads, &words[..]),
+                false => self.function.launch(blocks as u32, threads, &words[..]),
             }
         }
     }

@@ -19,7 +19,7 @@ pub(crate) struct Card {
     model: String,
     memory: usize,
     /// The compute capability, as in `sm_90`.
-    pub(super) architecture: i32,
+    pub architecture: i32,
     /// The newest CUDA that the driver runs, as `1000 * major + 10 * minor`.
     pub(super) driver_version: i32,
     pub multiprocessors: usize,

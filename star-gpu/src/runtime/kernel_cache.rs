@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use cudarc::driver::result;
-use cudarc::driver::sys::{CUfunction, CUmodule};
+use cudarc::driver::sys::{self, CUfunction, CUmodule};
 use foldhash::HashMap;
 use star_core::Result;
 use star_core::backend::Counters;
@@ -136,15 +136,58 @@ impl Function {
     /// The kernel must take one `A`, and be safe to run with this one.
     pub unsafe fn launch<A: ?Sized>(
         &self,
-        [across, down]: [u32; 2],
+        blocks: u32,
         threads: usize,
         arguments: &A,
     ) -> Result<()> {
-        let (grid, block) = ((across, down, 1), (threads as u32, 1, 1));
+        let (grid, block) = ((blocks, 1, 1), (threads as u32, 1, 1));
         let mut parameters = [std::ptr::from_ref(arguments).cast_mut().cast()];
         // SAFETY: passed on from the caller; the driver copies the parameters.
         unsafe {
             result::launch_kernel(self.raw, grid, block, 0, self.context.enter()?, &mut parameters)
+        }
+        .doing("launch a kernel")
+    }
+
+    /// As [`launch`](Self::launch), in a grid of two dimensions. If `starts_early`, the kernel may start
+    /// while the one before it still runs, which hides the few microseconds of its launch.
+    ///
+    /// # Safety
+    /// As for that. A kernel that starts early must itself wait for the other, which needs sm_90.
+    pub unsafe fn launch_grid(
+        &self,
+        [across, down]: [u32; 2],
+        threads: usize,
+        arguments: &[u8],
+        starts_early: bool,
+    ) -> Result<()> {
+        let mut early = sys::CUlaunchAttribute {
+            id: sys::CUlaunchAttributeID::CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+            pad: [0; _],
+            value: sys::CUlaunchAttributeValue { pad: [0; _] },
+        };
+        early.value.programmaticStreamSerializationAllowed = 1;
+        let config = sys::CUlaunchConfig {
+            gridDimX: across,
+            gridDimY: down,
+            gridDimZ: 1,
+            blockDimX: threads as u32,
+            blockDimY: 1,
+            blockDimZ: 1,
+            sharedMemBytes: 0,
+            hStream: self.context.enter()?,
+            attrs: &raw mut early,
+            numAttrs: (starts_early && std::env::var_os("NOPDL").is_none()).into(),
+        };
+        let mut parameters = [arguments.as_ptr().cast_mut().cast()];
+        // SAFETY: passed on from the caller; the driver copies the parameters.
+        unsafe {
+            sys::cuLaunchKernelEx(
+                &raw const config,
+                self.raw,
+                parameters.as_mut_ptr(),
+                std::ptr::null_mut(),
+            )
         }
         .doing("launch a kernel")
     }

@@ -27,7 +27,7 @@ use super::{Error, Result};
 /// Rows start at multiples of this, so that kernels read and write whole vectors.
 const ROW_ALIGNMENT: usize = 64;
 /// How much of a GPU's matrix the host holds at a time.
-const STAGED_BYTES: usize = 32 << 20;
+const STAGED_BYTES: usize = 8 << 20;
 
 /// A dense matrix in a device's memory. Entry `(i, j)` is the weight of the arc from `i` to `j`, or the
 /// semiring's `ZERO` if there is none.
@@ -77,14 +77,14 @@ impl<T: Element> Matrix<T> {
             fill_band(0, matrix.host_mut()?);
             return Ok(matrix);
         }
-        let mut band = Vec::new();
+        let mut staged = Vec::new();
         for rows in matrix.bands() {
-            band.clear();
-            band.resize(rows.len() * stride, T::zeroed());
-            fill_band(rows.start, &mut band);
+            staged.resize(rows.len() * stride, T::zeroed());
+            staged.par_chunks_mut(stride).for_each(|row| row.fill(T::zeroed()));
+            fill_band(rows.start, &mut staged);
             let address = matrix.address_mut()? + rows.start * stride * size_of::<T>();
             // SAFETY: these are rows of the matrix, which is ours alone.
-            unsafe { device.backend().upload(bytemuck::cast_slice(&band), address)? };
+            unsafe { device.backend().upload(bytemuck::cast_slice(&staged), address)? };
         }
         Ok(matrix)
     }

@@ -7,9 +7,9 @@ use std::ops::Range;
 
 use star_core::Simd;
 
-use super::DEPTH;
 use super::vector::{Portable, Vector};
-use crate::paths::semiring::lanes::{One, Op};
+use super::{DEPTH, witness};
+use crate::paths::semiring::lanes::Op;
 use crate::paths::{Semiring, Value};
 
 /// The entries of a row in the pivot columns, or of a column in the pivot rows.
@@ -27,7 +27,7 @@ pub(crate) struct Kernels<T> {
     pub(super) tile: unsafe fn(Tile<'_, T>),
     pub(super) traced_tile: unsafe fn(Tile<'_, T>, &mut [T]),
     pub(super) eliminate: unsafe fn(Steps<'_, T>),
-    pub(super) traced_eliminate: unsafe fn(Steps<'_, T>, &mut [u32]),
+    pub(super) traced_eliminate: unsafe fn(Steps<'_, T>, &mut [T]),
 }
 
 /// The update `target += left * strip` of one tile.
@@ -61,11 +61,11 @@ macro_rules! kernels {
             }
             $(#[$features])*
             unsafe fn steps<T: Value, S: Semiring<T>>(work: Steps<'_, T>) {
-                eliminate::<T, S, $vector, $vectors>(work)
+                eliminate::<T, S, $vector, $vectors, false>(work, &mut [])
             }
             $(#[$features])*
-            unsafe fn traced_steps<T: Value, S: Semiring<T>>(work: Steps<'_, T>, before: &mut [u32]) {
-                traced_eliminate::<T, S>(work, before, $vectors * <$vector>::LANES)
+            unsafe fn traced_steps<T: Value, S: Semiring<T>>(work: Steps<'_, T>, witnesses: &mut [T]) {
+                eliminate::<T, S, $vector, $vectors, true>(work, witnesses)
             }
             Kernels {
                 width: $vectors * <$vector>::LANES,
@@ -97,7 +97,7 @@ kernels!(
     avx512,
     super::x86::Avx512<T>,
     6,
-    2,
+    3,
     4
 );
 
@@ -129,8 +129,8 @@ fn store_row<T: Value, V: Vector<T>, const VECTORS: usize>(row: [V; VECTORS], en
     }
 }
 
-/// Keeps the tile in registers while all pivots pass. If traced, it also tells for each entry the
-/// first pivot that gave its new value, counted from 1, or 0 if the old one stands.
+/// Keeps the tile in registers while all pivots pass. If traced, it also gives each entry's
+/// witness.
 #[inline(always)]
 fn tile<T, S, V, const ROWS: usize, const VECTORS: usize, const TRACED: bool>(
     Tile { left, strip, target, stride }: Tile<'_, T>,
@@ -142,7 +142,7 @@ fn tile<T, S, V, const ROWS: usize, const VECTORS: usize, const TRACED: bool>(
 {
     let width = VECTORS * V::LANES;
     let left: [&Line<T>; ROWS] = array::from_fn(|row| &left[row]);
-    let mut pivot = V::constant(T::NOUGHT);
+    let mut pivot = V::constant(witness::none());
     let (mut sums, mut seen) = ([[pivot; VECTORS]; ROWS], [[pivot; VECTORS]; ROWS]);
     for (row, sums) in sums.iter_mut().enumerate() {
         *sums = load_row(&target[row * stride..]);
@@ -173,46 +173,38 @@ fn tile<T, S, V, const ROWS: usize, const VECTORS: usize, const TRACED: bool>(
     }
 }
 
+/// If traced, it gives each entry that improves the pivot as its witness.
 #[inline(always)]
-fn eliminate<T: Value, S: Semiring<T>, V: Vector<T>, const VECTORS: usize>(
+fn eliminate<T, S, V, const VECTORS: usize, const TRACED: bool>(
     Steps { strip, history, pivots }: Steps<'_, T>,
-) {
+    witnesses: &mut [T],
+) where
+    T: Value,
+    S: Semiring<T>,
+    V: Vector<T>,
+{
     let width = VECTORS * V::LANES;
     for pivot in pivots {
-        let column = &history[pivot];
+        let (column, witness) = (&history[pivot], V::constant(witness::of(pivot)));
         let mut pivot_row: [V; VECTORS] = load_row(&strip[pivot * width..]);
         for vector in &mut pivot_row {
             *vector = S::mul(V::constant(column[pivot]), *vector);
         }
-        for (entries, &to_pivot) in strip.chunks_exact_mut(width).zip(column) {
-            let mut row: [V; VECTORS] = load_row(entries);
-            for (vector, &onward) in row.iter_mut().zip(&pivot_row) {
+        for (row, (entries, &to_pivot)) in strip.chunks_exact_mut(width).zip(column).enumerate() {
+            let old: [V; VECTORS] = load_row(entries);
+            let mut new = old;
+            for (vector, &onward) in new.iter_mut().zip(&pivot_row) {
                 *vector = S::add(*vector, S::mul(V::constant(to_pivot), onward));
             }
-            store_row(row, entries);
-        }
-        store_row(pivot_row, &mut strip[pivot * width..]);
-    }
-}
-
-/// As [`eliminate`] for a selective semiring, whose stars are `ONE`, with the predecessor of each entry.
-/// It is a small part of the work, and left to the compiler to vectorise.
-#[inline(always)]
-fn traced_eliminate<T: Value, S: Semiring<T>>(
-    Steps { strip, history, pivots }: Steps<'_, T>,
-    before: &mut [u32],
-    width: usize,
-) {
-    for pivot in pivots {
-        let place = pivot * width..(pivot + 1) * width;
-        let (pivot_row, pivot_before) = (strip[place.clone()].to_vec(), before[place].to_vec());
-        let rows = strip.chunks_exact_mut(width).zip(before.chunks_exact_mut(width));
-        for ((row, before), &to_pivot) in rows.zip(&history[pivot]) {
-            for j in 0..width {
-                let new = S::add(One(row[j]), S::mul(One(to_pivot), One(pivot_row[j]))).0;
-                before[j] = if new == row[j] { before[j] } else { pivot_before[j] };
-                row[j] = new;
+            store_row(new, entries);
+            if TRACED {
+                let mut seen: [V; VECTORS] = load_row(&witnesses[row * width..]);
+                for vector in 0..VECTORS {
+                    seen[vector] = old[vector].if_equal(new[vector], seen[vector], witness);
+                }
+                store_row(seen, &mut witnesses[row * width..]);
             }
         }
+        store_row(pivot_row, &mut strip[pivot * width..]);
     }
 }

@@ -5,6 +5,7 @@ mod kernels;
 mod pivot_rows;
 mod update;
 mod vector;
+mod witness;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 

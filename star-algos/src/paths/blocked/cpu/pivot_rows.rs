@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::kernels::{Kernels, Line, Steps};
-use super::{DEPTH, gather, strip_columns, with_traces};
+use super::{DEPTH, gather, strip_columns, with_traces, witness};
 use crate::paths::Value;
 use crate::paths::blocked::{Algebra, NO_VERTEX};
 
@@ -28,16 +28,35 @@ impl<T: Value> PivotRows<'_, T> {
         let strips = with_traces(panel, DEPTH * width, panel_before, DEPTH * width);
         strips.enumerate().for_each(|(index, (strip, before))| {
             self.load(index, strip, before);
-            let steps =
-                Steps { strip: &mut strip[..depth * width], history: &history, pivots: 0..depth };
-            // SAFETY: the kernels are those of this processor.
-            unsafe {
-                match before {
-                    [] => (self.kernels.eliminate)(steps),
-                    _ => (self.kernels.traced_eliminate)(steps, before),
-                }
+            let strip = &mut strip[..depth * width];
+            match before {
+                [] => self.eliminate(strip, &history, 0..depth),
+                _ => self.eliminate_traced(strip, &history, before),
             }
         });
+    }
+
+    fn eliminate(&self, strip: &mut [T], history: &[Line<T>], pivots: Range<usize>) {
+        // SAFETY: the kernels are those of this processor.
+        unsafe { (self.kernels.eliminate)(Steps { strip, history, pivots }) }
+    }
+
+    /// An entry takes the predecessor that its witness's row had at the witness's own step.
+    fn eliminate_traced(&self, strip: &mut [T], history: &[Line<T>], before: &mut [u32]) {
+        let width = self.kernels.width;
+        let (mut witnesses, mut at_own_step) =
+            (vec![witness::none(); strip.len()], before.to_vec());
+        for pivot in 0..history.len() {
+            let row = pivot * width..(pivot + 1) * width;
+            witness::follow(&witnesses[row.clone()], &at_own_step, &mut before[row.clone()]);
+            at_own_step[row.clone()].copy_from_slice(&before[row]);
+            let step = Steps { strip, history, pivots: pivot..pivot + 1 };
+            // SAFETY: the kernels are those of this processor.
+            unsafe { (self.kernels.traced_eliminate)(step, &mut witnesses) }
+        }
+        for (witnesses, before) in witnesses.chunks(width).zip(before.chunks_mut(width)) {
+            witness::follow(witnesses, &at_own_step, before);
+        }
     }
 
     /// Each strip of the diagonal block needs only the steps up to its own last pivot.
@@ -45,21 +64,17 @@ impl<T: Value> PivotRows<'_, T> {
         let (width, depth) = (self.kernels.width, self.pivots.len());
         let mut history = vec![[self.algebra.zero; DEPTH]; depth];
         let strip = &mut scratch[..depth * width];
-        let run = |strip: &mut [T], history: &[Line<T>], pivots| {
-            // SAFETY: the kernels are those of this processor.
-            unsafe { (self.kernels.eliminate)(Steps { strip, history, pivots }) }
-        };
         for first in (0..depth).step_by(width) {
             let index = (self.pivots.start + first) / width;
             self.gather(self.entries, index, strip);
-            run(strip, &history, 0..first);
+            self.eliminate(strip, &history, 0..first);
             for pivot in first..depth.min(first + width) {
                 let column = &mut history[pivot];
                 let rows = strip.chunks(width);
                 column.iter_mut().zip(rows).for_each(|(entry, row)| *entry = row[pivot - first]);
                 cycles.push(column[pivot]);
                 column[pivot] = (self.algebra.star)(column[pivot]);
-                run(strip, &history, pivot..pivot + 1);
+                self.eliminate(strip, &history, pivot..pivot + 1);
             }
         }
         history

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::kernels::{Kernels, Line, Tile};
-use super::{DEPTH, gather, strip_columns};
+use super::{DEPTH, gather, strip_columns, witness};
 use crate::paths::Value;
 
 /// The rows of a task: a multiple of each tile's height, and few enough to share out evenly.
@@ -98,7 +98,11 @@ impl<T: Value> Update<'_, T> {
                     if !before.is_empty() {
                         let band = before.chunks_mut(before_stride).skip(top).take(tile_rows);
                         for (row, witnesses) in band.zip(witnesses.chunks(kernels.width)) {
-                            self.follow(index, witnesses, &mut row[columns.clone()]);
+                            witness::follow(
+                                witnesses,
+                                self.strip(self.panel_before, index),
+                                &mut row[columns.clone()],
+                            );
                         }
                     }
                 }
@@ -121,17 +125,6 @@ impl<T: Value> Update<'_, T> {
                 [] => (self.kernels.tile)(tile),
                 _ => (self.kernels.traced_tile)(tile, witnesses),
             }
-        }
-    }
-
-    /// Gives each entry that has a witness the predecessor from that pivot's row.
-    fn follow(&self, index: usize, witnesses: &[T], before: &mut [u32]) {
-        let strip = self.strip(self.panel_before, index);
-        for (column, (before, witness)) in before.iter_mut().zip(witnesses).enumerate() {
-            // Whether an entry improved cannot be predicted, so this selects and does not branch.
-            let pivot = witness.to_f64() as u32 as usize;
-            let offer = strip[pivot.saturating_sub(1) * self.kernels.width + column];
-            *before = std::hint::select_unpredictable(pivot == 0, *before, offer);
         }
     }
 

@@ -16,7 +16,7 @@ const BLOCKS_WANTED: usize = 2048;
 
 /// The most that a closure of `n` vertices takes beside its table.
 pub(in crate::paths) fn working_bytes(n: usize) -> u128 {
-    Matrix::<u32>::bytes(3 * n.next_multiple_of(DEPTH) + DEPTH, LINE_WORDS)
+    Matrix::<u32>::bytes(n.next_multiple_of(DEPTH) + DEPTH, LINE_WORDS)
 }
 
 /// Closes `n` rows of bits that lie `stride` words of 32 bits apart.
@@ -36,11 +36,10 @@ pub(in crate::paths) unsafe fn close(
     let (add_loops, prepare, multiply) = (&kernels[0], &kernels[1], &kernels[2]);
 
     let blocks = n.div_ceil(DEPTH);
-    let mut lines = Matrix::<u32>::zeroed(device, (3 * blocks + 1) * DEPTH, LINE_WORDS)?;
-    let start = lines.address_mut()?;
-    let [left, across, right, reach] =
-        [0, 1, 2, 3].map(|part| start + part * blocks * DEPTH * DEPTH / 8);
-    let round = |first| [address, stride, n, first, reach, left, across, right];
+    let mut lines = Matrix::<u32>::zeroed(device, (blocks + 1) * DEPTH, LINE_WORDS)?;
+    let reach = lines.address_mut()?;
+    let right = reach + DEPTH * LINE_WORDS * size_of::<u32>();
+    let round = |first| [address, stride, n, first, reach, right];
     let product = |target: [usize; 2], blocks_across: usize, [left, right]: [usize; 2]| {
         // A block first reads the lines of its columns, which more rows repay better.
         let rows_in_block =
@@ -59,7 +58,7 @@ pub(in crate::paths) unsafe fn close(
     in_rounds(device, n, DEPTH, n * n / BITS_PER_UPDATE, progress, |pivots| {
         // SAFETY: as above.
         unsafe { launch(prepare, [blocks + 1, 1], DEPTH, &round(pivots.start))? };
-        product([right, LINE_WORDS], 1, [across, reach])?;
-        product([address, stride], blocks, [left, right])
+        product([right, LINE_WORDS], 1, [0, reach])?;
+        product([address, stride], blocks, [pivots.start / 32, right])
     })
 }

@@ -18,15 +18,14 @@ pub(super) const RESOLVE: (&str, &str) = ("resolve", SEED.1);
 /// Lets a new card run the code that is meant for the oldest, so that tests reach it.
 const OLDEST_SWITCH: &str = "STAR_OLDEST_KERNELS";
 
-fn architecture() -> &'static str {
-    match std::env::var_os(OLDEST_SWITCH) {
-        Some(switch) if switch == "1" => "#define ARCHITECTURE 750\n",
-        _ => "#define ARCHITECTURE __CUDA_ARCH__\n",
-    }
+fn common() -> String {
+    let is_oldest = std::env::var_os(OLDEST_SWITCH).is_some_and(|switch| switch == "1");
+    let architecture = if is_oldest { "750" } else { "__CUDA_ARCH__" };
+    format!("#define ARCHITECTURE {architecture}\n{}\n", include_str!("kernels/common.cuh"))
 }
 
 pub(super) fn bits() -> String {
-    [architecture(), include_str!("kernels/bits.cu")].concat()
+    common() + include_str!("kernels/bits.cu")
 }
 
 pub(super) fn entries<T: Value>() -> String {
@@ -36,7 +35,7 @@ pub(super) fn entries<T: Value>() -> String {
 fn numbers<T: Value>() -> String {
     format!(
         "{}#define VALUE {}\n#define VALUE_BYTES {}\n#define VALUE_IS_FLOAT {}\n{}\n",
-        architecture(),
+        common(),
         T::NAME,
         size_of::<T>(),
         u8::from(T::IS_FLOAT),

@@ -1,14 +1,6 @@
 // Blocked Warshall on rows of bits. A round has the 512 pivots whose columns fill a row's cache line.
 
-typedef unsigned int u32;
-typedef unsigned long long u64;
-
-#define DEVICE __device__ __forceinline__
-#define UNROLL _Pragma("unroll")
-#define KERNEL extern "C" __global__
-
-constexpr int WARP = 32, DEPTH = 512, WORDS = DEPTH / 32, QUADS = DEPTH / 128;
-constexpr u32 ALL_LANES = ~0u;
+constexpr int DEPTH = 512, WORDS = DEPTH / 32, QUADS = DEPTH / 128;
 
 // A bit for each pivot.
 union Line {
@@ -19,11 +11,12 @@ union Line {
 struct Round {
   u32 *bits;
   u64 stride, n, first;
-  // The closure of the diagonal block, the pivot columns, and two copies of the pivot rows, transposed.
-  Line *reach, *left, *across, *right;
+  // The closure of the diagonal block, and the pivot rows, transposed.
+  Line *reach, *right;
 };
 
 KERNEL void add_loops(Round round) {
+  await_turn();
   const u64 vertex = u64(blockIdx.x) * blockDim.x + threadIdx.x;
   if (vertex < round.n) round.bits[vertex * round.stride + vertex / 32] |= 1u << vertex % 32;
 }
@@ -52,13 +45,11 @@ DEVICE void close_diagonal_block(const Round &round) {
   round.reach[threadIdx.x] = row;
 }
 
-// The first block closes the diagonal block. Each other copies 512 rows of the pivot columns, and
-// transposes 512 columns of the pivot rows, of which a warp takes 32.
+// The first block closes the diagonal block. Each other transposes 512 columns of the pivot rows.
 KERNEL void __launch_bounds__(DEPTH) prepare(Round round) {
+  await_turn();
   if (blockIdx.x == 0) return close_diagonal_block(round);
   const u64 start = u64(blockIdx.x - 1) * DEPTH;
-  round.left[start + threadIdx.x] = line_of(round, start + threadIdx.x, round.first);
-
   __shared__ u32 turned[DEPTH][WORDS + 1];
   const Line row = line_of(round, round.first + threadIdx.x, start);
   const int lane = threadIdx.x % WARP;
@@ -73,15 +64,18 @@ KERNEL void __launch_bounds__(DEPTH) prepare(Round round) {
   __syncthreads();
   Line column;
   UNROLL for (int word = 0; word < WORDS; word++) column.words[word] = turned[threadIdx.x][word];
-  round.across[start + threadIdx.x] = round.right[start + threadIdx.x] = column;
+  round.right[start + threadIdx.x] = column;
 }
 
-// Bit j of row i of the target is set if left[i] and right[j] share a bit. Both are padded to a
-// multiple of 512 lines. A block takes `rows_in_block` rows of 512 columns.
+// Bit j of row i of the target is set if right[j] shares a bit with the line of that row that starts
+// at word `left`. A block takes `rows_in_block` rows of 512 columns.
+//
+// Other blocks may meanwhile add to that line. But they add only pivots that its own reach, and the
+// right panel is closed, so the result is the same.
 struct Product {
   u32 *target;
-  u64 stride, rows, rows_in_block;
-  const Line *left, *right;
+  u64 stride, rows, rows_in_block, left;
+  const Line *right;
 };
 
 // A warp keeps the lines of its 128 columns in registers while it goes down the rows.
@@ -99,6 +93,7 @@ DEVICE void count_shared(int (&counts)[4], u32 a0, u32 a1, u32 a2, u32 a3, u32 b
 // The matrix unit gives a thread two columns of every eight, in rows `group` and `group + 8`. The
 // columns are dealt out so that those of one thread make one word of the target.
 KERNEL void __launch_bounds__(PRODUCT_THREADS, 4) multiply(Product product) {
+  await_turn();
   const int group = threadIdx.x % WARP / 4, quad = threadIdx.x % 4;
   const u64 first_column = u64(blockIdx.x) * DEPTH + threadIdx.x / WARP * WARP_COLUMNS;
   uint4 right[16];
@@ -108,14 +103,19 @@ KERNEL void __launch_bounds__(PRODUCT_THREADS, 4) multiply(Product product) {
 
   const u64 top = blockIdx.y * product.rows_in_block;
   const int rows = min(product.rows_in_block, product.rows - top);
-  const uint4 *left = &product.left[top + group].quads[quad];
-  u32 *target = &product.target[(top + group) * product.stride + first_column / 32 + quad];
-  uint4 next_upper = left[0], next_lower = left[8 * QUADS];
+  u32 *start = &product.target[(top + group) * product.stride];
+  const auto left = [&](int row) {
+    return row + group < rows ? ((const uint4 *)&start[row * product.stride + product.left])[quad] : uint4{};
+  };
+  uint4 next_upper = left(0), next_lower = left(8);
+  u32 *target = &start[first_column / 32 + quad];
   for (int row = 0; row < rows; row += 16, target += 16 * product.stride) {
     const uint4 upper = next_upper, lower = next_lower;
-    if (row + 16 < rows) next_upper = left[(row + 16) * QUADS], next_lower = left[(row + 24) * QUADS];
+    next_upper = left(row + 16), next_lower = left(row + 24);
     const bool has_upper = row + group < rows, has_lower = row + group + 8 < rows;
+#ifndef RED
     const u32 old_upper = has_upper ? target[0] : 0, old_lower = has_lower ? target[8 * product.stride] : 0;
+#endif
     u32 new_upper = 0, new_lower = 0;
     UNROLL for (int pair = 15; pair >= 0; pair--) {
       // From here, any count but 0 carries into the top bit, which one shift then collects.
@@ -125,8 +125,13 @@ KERNEL void __launch_bounds__(PRODUCT_THREADS, 4) multiply(Product product) {
       new_upper = __funnelshift_l(counts[0], __funnelshift_l(counts[1], new_upper, 1), 1);
       new_lower = __funnelshift_l(counts[2], __funnelshift_l(counts[3], new_lower, 1), 1);
     }
+#ifdef RED
+    if (has_upper) atomicOr(&target[0], new_upper);
+    if (has_lower) atomicOr(&target[8 * product.stride], new_lower);
+#else
     if (has_upper) target[0] = old_upper | new_upper;
     if (has_lower) target[8 * product.stride] = old_lower | new_lower;
+#endif
   }
 }
 
@@ -134,6 +139,7 @@ KERNEL void __launch_bounds__(PRODUCT_THREADS, 4) multiply(Product product) {
 
 // Each lane has one column of each word, and a vote makes the word.
 KERNEL void __launch_bounds__(PRODUCT_THREADS) multiply(Product product) {
+  await_turn();
   const int lane = threadIdx.x % WARP;
   const u64 first_column = u64(blockIdx.x) * DEPTH + threadIdx.x / WARP * WARP_COLUMNS;
   Line right[WARP_COLUMNS / 32];
@@ -141,7 +147,7 @@ KERNEL void __launch_bounds__(PRODUCT_THREADS) multiply(Product product) {
 
   const u64 top = blockIdx.y * product.rows_in_block;
   for (u64 row = top; row < min(top + product.rows_in_block, product.rows); row++) {
-    const Line left = product.left[row];
+    const Line left = *(const Line *)&product.target[row * product.stride + product.left];
     u32 found = 0;
     UNROLL for (int word = 0; word < WARP_COLUMNS / 32; word++) {
       u32 shared = 0;

@@ -39,6 +39,7 @@ template <class E> DEVICE u64 bits_of(E value) {
 }
 
 KERNEL void __launch_bounds__(THREADS) survey(Survey job) {
+  await_turn();
   const u64 index = blockIdx.x;
   const T *row = job.grid.row(index), absent = as<T>(job.absent);
   Tally tally = {0, 0, as<T>(job.greatest), as<T>(job.least)};
@@ -76,6 +77,7 @@ struct Rewrite {
 };
 
 KERNEL void __launch_bounds__(THREADS) rewrite(Rewrite job) {
+  await_turn();
   const u64 index = blockIdx.x;
   for (u64 first = threadIdx.x * RUN; first < job.grid.columns; first += THREADS * RUN) {
     auto *place = (Run<T, RUN> *)&job.grid.row(index)[first];
@@ -102,6 +104,7 @@ struct Copy {
 };
 
 KERNEL void __launch_bounds__(THREADS) copy(Copy job) {
+  await_turn();
   const u64 place = u64(blockIdx.x) * THREADS + threadIdx.x;
   const u64 row = place / job.target.columns, column = place % job.target.columns;
   if (row >= job.target.rows) return;
@@ -117,6 +120,7 @@ struct Exchange {
 };
 
 KERNEL void __launch_bounds__(THREADS) exchange(Exchange job) {
+  await_turn();
   const u64 place = u64(blockIdx.x) * THREADS + threadIdx.x;
   if (place >= job.places) return;
   T *entries = job.entries + place * job.place_step;
@@ -129,6 +133,7 @@ KERNEL void __launch_bounds__(THREADS) exchange(Exchange job) {
 }
 
 KERNEL void __launch_bounds__(THREADS) add_identity(Grid grid) {
+  await_turn();
   const u64 index = u64(blockIdx.x) * THREADS + threadIdx.x;
   if (index < grid.rows) grid.row(index)[index] += 1;
 }

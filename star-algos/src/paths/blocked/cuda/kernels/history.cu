@@ -6,22 +6,22 @@
 constexpr int WIDTH = STRIP_WIDTH, WARPS = DEPTH / WIDTH;
 
 KERNEL void __launch_bounds__(WARPS * WARP) history(Round round) {
+  await_turn();
   // Turns use the two by turns, so that one barrier is enough for each.
-  __shared__ Line<T> published[2][WIDTH];
+  __shared__ Line published[2][WIDTH];
   const int lane = threadIdx.x % WARP, warp = warp_in_block();
   Strip<WIDTH> strip;
   strip.load(round, round.first + warp * WIDTH);
   for (int turn = 0; turn < WARPS; turn++) {
     const int first_owner = turn * (WIDTH / SHARE);
-    Run<T, SHARE> lines[WIDTH];
+    Share lines[WIDTH];
     T cycles[WIDTH];
     if (warp == turn) {
       UNROLL for (int step = 0; step < WIDTH; step++) {
         const bool is_pivot = turn * WIDTH + step < int(round.count);
-        UNROLL for (int i = 0; i < SHARE; i++) lines[step].at[i] = is_pivot ? strip.column[step].at[i] : ZERO;
-        T &pivot = lines[step].at[step % SHARE];
-        cycles[step] = pivot;
-        if (lane == first_owner + step / SHARE) pivot = is_pivot ? star(pivot) : ONE;
+        lines[step] = is_pivot ? strip.column[step] : Share::zeros();
+        cycles[step] = lines[step][step % SHARE];
+        if (lane == first_owner + step / SHARE) lines[step].set(step % SHARE, is_pivot ? star(cycles[step]) : ONE);
         published[turn % 2][step].of[lane] = lines[step];
         strip.eliminate<false>(lines[step], first_owner + step / SHARE, step % SHARE);
       }

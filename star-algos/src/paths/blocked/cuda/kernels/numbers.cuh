@@ -1,21 +1,6 @@
 // The numbers of a path problem, and the operations of Lanes on them. The host defines the VALUE macros.
 
-typedef unsigned short u16;
-typedef unsigned int u32;
-typedef unsigned long long u64;
-typedef int i32;
-typedef long long i64;
-typedef float f32;
-typedef double f64;
-
-#define DEVICE __device__ __forceinline__
-#define UNROLL _Pragma("unroll")
-#define ROLLED _Pragma("unroll 1")
-#define KERNEL extern "C" __global__
-
 typedef VALUE T;
-constexpr int WARP = 32;
-constexpr u32 ALL_LANES = ~0u;
 
 // So many of E that one instruction moves them, if they are at most 16 bytes.
 template <class E, int N> struct alignas(sizeof(E) * N < 16 ? sizeof(E) * N : 16) Run {
@@ -90,6 +75,9 @@ DEVICE Word op_or(Word a, Word b) { return {a.bits | b.bits}; }
 DEVICE Word op_mul(Word a, Word b) { return pair(op_mul(a.low(), b.low()), op_mul(a.high(), b.high())); }
 // Only min-plus uses this, whose sums do not carry.
 DEVICE Word op_wrappingadd(Word a, Word b) { return {a.bits + b.bits}; }
+DEVICE Word spread(T value) { return pair(value, value); }
+DEVICE T lane_of(Word word, int i) { return i ? word.high() : word.low(); }
+DEVICE Word with_lane(Word word, int i, T value) { return i ? pair(word.low(), value) : pair(value, word.high()); }
 DEVICE Word blend(u32 mask, Word then, Word otherwise) { return {then.bits & mask | otherwise.bits & ~mask}; }
 DEVICE Word if_less(Word a, Word b, Word then, Word otherwise) {
   return blend(__vcmpltu2(a.bits, b.bits), then, otherwise);
@@ -99,6 +87,14 @@ DEVICE Word if_equal(Word a, Word b, Word then, Word otherwise) {
 }
 #else
 typedef T Word;
+DEVICE Word spread(T value) { return value; }
+DEVICE T lane_of(Word word, int) { return word; }
+DEVICE Word with_lane(Word, int, T value) { return value; }
 #endif
 
+constexpr int PER_WORD = sizeof(Word) / sizeof(T);
+
 template <class E> DEVICE E from_lane(E value, int lane) { return __shfl_sync(ALL_LANES, value, lane); }
+#if VALUE_BYTES == 2
+DEVICE Word from_lane(Word word, int lane) { return {from_lane(word.bits, lane)}; }
+#endif

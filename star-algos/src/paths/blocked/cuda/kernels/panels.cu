@@ -12,8 +12,8 @@ DEVICE void close_pivot_rows(const Round &round, u64 first_column, int lane) {
       const u64 column = first_column + j;
       const bool is_diagonal = row == column && round.is_pivot(row);
       // A selective semiring gives the same values from the old entries, whose predecessors must stay.
-      if (!TRACED && round.is_pivot(column)) strip.column[j].at[i] = ZERO;
-      if (is_diagonal) strip.column[j].at[i] = ONE;
+      if (!TRACED && round.is_pivot(column)) strip.column[j].set(i, ZERO);
+      if (is_diagonal) strip.column[j].set(i, ONE);
       if (TRACED) {
         const bool has_one = round.is_pivot(row) && !is_diagonal;
         strip.before[j].at[i] = has_one ? round.before[row * round.before_stride + column] : NO_VERTEX;
@@ -23,7 +23,7 @@ DEVICE void close_pivot_rows(const Round &round, u64 first_column, int lane) {
 
   // The history is read a batch ahead, or each step would wait for memory.
   constexpr int BATCH = 8;
-  typedef Run<Run<T, SHARE>, BATCH> Batch;
+  typedef Run<Share, BATCH> Batch;
   const auto fetch = [&](int first) {
     Batch lines;
     UNROLL for (int step = 0; step < BATCH; step++) lines.at[step] = round.history[first + step].of[lane];
@@ -43,9 +43,9 @@ DEVICE void close_pivot_rows(const Round &round, u64 first_column, int lane) {
     Run<T, WIDTH> values;
     Run<u32, WIDTH> before;
     UNROLL for (int j = 0; j < WIDTH; j++) {
-      values.at[j] = strip.column[j].at[i];
+      values.at[j] = strip.column[j][i];
       if (TRACED) before.at[j] = strip.before[j].at[i];
-      if (!round.is_pivot(row)) strip.column[j].at[i] = ZERO;
+      if (!round.is_pivot(row)) strip.column[j].set(i, ZERO);
     }
     if (!round.is_pivot(row)) continue;
     write((Run<T, WIDTH> *)&round.entries[row * round.stride + first_column], values);
@@ -60,24 +60,24 @@ DEVICE void close_pivot_rows(const Round &round, u64 first_column, int lane) {
 
 DEVICE void take_pivot_columns(const Round &round, u64 first_row, int lane) {
   const auto is_taken = [&](u64 row) { return row < round.rows && !round.is_pivot(row); };
-  const auto place = [&](u64 row) { return (Run<T, SHARE> *)&round.entries[row * round.stride + round.first] + lane; };
+  const auto place = [&](u64 row) { return (Share *)&round.entries[row * round.stride + round.first] + lane; };
   const int pivots = int(round.count) - lane * SHARE;
-  Run<T, SHARE> lines[WIDTH] = {}, zeros;
+  Share lines[WIDTH] = {};
   UNROLL for (int i = 0; i < WIDTH; i++) {
     if (is_taken(first_row + i) && pivots > 0) lines[i] = *place(first_row + i);
   }
   UNROLL for (int i = 0; i < WIDTH; i++) {
     if (!is_taken(first_row + i)) continue;
     UNROLL for (int k = 0; k < SHARE; k++) {
-      zeros.at[k] = ZERO;
-      if (k >= pivots) lines[i].at[k] = ZERO;
+      if (k >= pivots) lines[i].set(k, ZERO);
     }
-    if (!TRACED && pivots > 0) *place(first_row + i) = zeros;
+    if (!TRACED && pivots > 0) *place(first_row + i) = Share::zeros();
     round.left[round.slot * round.lines + first_row + i].of[lane] = lines[i];
   }
 }
 
 KERNEL void __launch_bounds__(PANEL_THREADS) panels(Round round) {
+  await_turn();
   const u64 first = (u64(blockIdx.x) * (PANEL_THREADS / WARP) + warp_in_block()) * WIDTH;
   if (first >= round.rows) return;
   if (blockIdx.y == 0) close_pivot_rows(round, first, threadIdx.x % WARP);

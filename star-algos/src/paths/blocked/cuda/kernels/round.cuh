@@ -4,8 +4,22 @@
 // A row of the left panel, or a column of the right one or of the history: an entry for each pivot.
 // A warp holds it with SHARE consecutive entries in each lane.
 constexpr int SHARE = DEPTH / WARP;
-template <class E> struct Line {
-  Run<E, SHARE> of[WARP];
+struct Share {
+  Run<Word, SHARE / PER_WORD> words;
+
+  static DEVICE Share zeros() {
+    Share share;
+    UNROLL for (Word &word : share.words.at) word = spread(ZERO);
+    return share;
+  }
+  DEVICE T operator[](int i) const { return lane_of(words.at[i / PER_WORD], i % PER_WORD); }
+  DEVICE void set(int i, T value) { words.at[i / PER_WORD] = with_lane(words.at[i / PER_WORD], i % PER_WORD, value); }
+};
+struct Line {
+  Share of[WARP];
+};
+struct LineOfVertices {
+  Run<u32, SHARE> of[WARP];
 };
 
 constexpr u32 NO_VERTEX = ~0u;
@@ -18,13 +32,13 @@ struct Round {
   // The pivots. A product has none.
   u64 first, count;
   // A traced solve keeps several rounds' panels, each `lines` after the last, and fills number `slot`.
-  Line<T> *left, *right;
+  Line *left, *right;
   u64 lines, slot;
-  Line<T> *history;
+  Line *history;
   T *cycles;
   u32 *before;
   u64 before_stride;
-  Line<u32> *right_before;
+  LineOfVertices *right_before;
 
   DEVICE bool is_pivot(u64 vertex) const { return vertex - first < count; }
 };
@@ -34,34 +48,36 @@ DEVICE int warp_in_block() { return from_lane(threadIdx.x / WARP, 0); }
 
 // The pivot rows in a few columns, as one warp holds them.
 template <int WIDTH> struct Strip {
-  Run<T, SHARE> column[WIDTH];
+  Share column[WIDTH];
   Run<u32, SHARE> before[WIDTH];
 
   // Rows and columns beyond the pivots and the matrix are ZERO.
   DEVICE void load(const Round &round, u64 first_column) {
+    UNROLL for (Share &share : column) share = Share::zeros();
     UNROLL for (int i = 0; i < SHARE; i++) {
       const u32 row = threadIdx.x % WARP * SHARE + i;
       const bool exists = row < round.count && first_column < round.columns;
       Run<T, WIDTH> run;
       if (exists) run = *(const Run<T, WIDTH> *)&round.entries[(round.first + row) * round.stride + first_column];
-      UNROLL for (int j = 0; j < WIDTH; j++) column[j].at[i] = exists ? run.at[j] : ZERO;
+      UNROLL for (int j = 0; j < WIDTH; j++) column[j].set(i, exists ? run.at[j] : ZERO);
     }
   }
 
   // The step of the pivot in place `place` of lane `owner`, whose line of the history is `to_pivot`.
-  template <bool TRACES> DEVICE void eliminate(const Run<T, SHARE> &to_pivot, int owner, int place) {
+  template <bool TRACES> DEVICE void eliminate(const Share &to_pivot, int owner, int place) {
     const bool owns = threadIdx.x % WARP == owner;
     UNROLL for (int j = 0; j < WIDTH; j++) {
-      T onward = column[j].at[place];
-      if (!STAR_IS_ONE) onward = mul(to_pivot.at[place], onward);
-      onward = from_lane(onward, owner);
+      const T own = STAR_IS_ONE ? column[j][place] : mul(to_pivot[place], column[j][place]);
+      const Word onward = from_lane(spread(own), owner);
       const u32 onward_before = TRACES ? from_lane(before[j].at[place], owner) : 0;
-      UNROLL for (int i = 0; i < SHARE; i++) {
-        const T old = column[j].at[i];
-        column[j].at[i] = add(old, mul(to_pivot.at[i], onward));
-        if (TRACES && column[j].at[i] != old) before[j].at[i] = onward_before;
+      const Share old = column[j];
+      UNROLL for (int i = 0; i < SHARE / PER_WORD; i++) {
+        column[j].words.at[i] = add(old.words.at[i], mul(to_pivot.words.at[i], onward));
       }
-      if (!STAR_IS_ONE && owns) column[j].at[place] = onward;
+      UNROLL for (int i = 0; i < SHARE; i++) {
+        if (TRACES && column[j][i] != old[i]) before[j].at[i] = onward_before;
+      }
+      if (!STAR_IS_ONE && owns) column[j].set(place, own);
     }
   }
 };

@@ -5,6 +5,7 @@
 
 // The predecessors on paths of one arc.
 KERNEL void seed(Round round) {
+  await_turn();
   const u64 row = blockIdx.x, column = u64(blockIdx.y) * blockDim.x + threadIdx.x;
   if (column >= round.columns) return;
   const bool is_arc = round.entries[row * round.stride + column] != ZERO;
@@ -13,6 +14,7 @@ KERNEL void seed(Round round) {
 
 // Finds the predecessors that are pending. For each, a warp compares all pivots of its round at once.
 KERNEL void resolve(Round round) {
+  await_turn();
   const u64 row = round.first + blockIdx.x, column = u64(blockIdx.y) * blockDim.x + threadIdx.x;
   const int lane = threadIdx.x % WARP;
   u32 *before = &round.before[row * round.before_stride + column];
@@ -26,7 +28,7 @@ KERNEL void resolve(Round round) {
   int pivot = 0;
   for (u32 pending = __ballot_sync(ALL_LANES, is_pending); pending;) {
     int owners[BATCH];
-    Run<T, SHARE> left[BATCH], right[BATCH];
+    Share left[BATCH], right[BATCH];
     UNROLL for (int i = 0; i < BATCH; i++) {
       owners[i] = pending ? __ffs(pending) - 1 : owners[0];
       pending &= pending - 1;
@@ -38,7 +40,7 @@ KERNEL void resolve(Round round) {
       const T wanted = from_lane(value, owners[i]);
       int first = DEPTH;
       UNROLL for (int k = SHARE - 1; k >= 0; k--) {
-        if (mul(left[i].at[k], right[i].at[k]) == wanted) first = lane * SHARE + k;
+        if (mul(left[i][k], right[i][k]) == wanted) first = lane * SHARE + k;
       }
       const u32 finders = __ballot_sync(ALL_LANES, first < DEPTH);
       // Only a semiring that is not selective, though it claims to be, can leave no finder.

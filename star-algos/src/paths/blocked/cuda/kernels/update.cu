@@ -9,7 +9,7 @@ constexpr int SIDE = 16, THREADS = SIDE * SIDE, TILE = SIDE * SPAN;
 // Two words of a line, and the 16 bytes of it that one copy moves.
 typedef Run<Word, 2> Duo;
 typedef Run<Duo, 16 / sizeof(Duo)> Quad;
-constexpr int STAGE_QUADS = 4, STAGES = sizeof(Line<T>) / (STAGE_QUADS * sizeof(Quad));
+constexpr int STAGE_QUADS = 4, STAGES = sizeof(Line) / (STAGE_QUADS * sizeof(Quad));
 
 // The padding puts the four quads of a line, which are written together, in different banks.
 struct Stage {
@@ -17,7 +17,7 @@ struct Stage {
 };
 
 // A thread's columns come in runs, so that it reads and writes the matrix 16 bytes at a time.
-constexpr int RUN = 16 / sizeof(T) < SPAN ? 16 / sizeof(T) : SPAN, PER_WORD = sizeof(Word) / sizeof(T);
+constexpr int RUN = 16 / sizeof(T) < SPAN ? 16 / sizeof(T) : SPAN;
 typedef Run<Word, RUN / PER_WORD> Entries;
 DEVICE int column_of(int x, int j) { return (j / RUN * SIDE + x) * RUN + j % RUN; }
 
@@ -113,14 +113,15 @@ DEVICE void add_to_matrix(const Round &round, const Word (&sums)[SPAN][SPAN], u6
 
 // Two blocks share a multiprocessor if their sums fit, so that one works while the other waits.
 KERNEL void __launch_bounds__(THREADS, sizeof(Word) * SPAN * SPAN > 256 ? 1 : 2) update(Round round) {
+  await_turn();
   __shared__ Stage stages[2];
   const u64 top = u64(blockIdx.y) * TILE, first_column = u64(blockIdx.x) * TILE;
   if (round.is_pivot(top) && round.is_pivot(top + TILE - 1)) return;
 
   // Each four threads copy a stage of one line in each part of the tile.
   const int line = threadIdx.x / STAGE_QUADS, own_quad = threadIdx.x % STAGE_QUADS;
-  const Line<T> *left = &round.left[round.slot * round.lines + top + line];
-  const Line<T> *right = &round.right[round.slot * round.lines + first_column + column_of(line % SIDE, line / SIDE)];
+  const Line *left = &round.left[round.slot * round.lines + top + line];
+  const Line *right = &round.right[round.slot * round.lines + first_column + column_of(line % SIDE, line / SIDE)];
   const auto start_stage = [&](int stage) {
     Stage &next = stages[stage % 2];
     const int quad = stage * STAGE_QUADS + own_quad;
