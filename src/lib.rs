@@ -27,7 +27,8 @@
 //! | [`Array`] | Ordinary dense storage on a device |
 //! | [`Program`] | A function of these, compiled as a whole, with the loops of [`control`] |
 //!
-//! [`graph`] has the published graph algorithms, written in those types.
+//! [`graph`] has the published graph algorithms, written in those types. [`paths`] is the fast way
+//! to the paths between all pairs, over any semiring.
 //!
 //! Operations return values, not `Result`s. One that fails gives a value that carries its
 //! [`Error`], and the next read returns it. A search of this documentation for a name from the
@@ -37,6 +38,7 @@
 //!
 //! - `cuda` (default): the GPU back end. It needs no toolkit to build, and no GPU to start.
 //! - `io`: CSV tables and queries on them, and graph files.
+//! - `ndarray`: matrices to and from that crate.
 //! - `petgraph`: graphs from that crate.
 
 mod devices;
@@ -61,6 +63,7 @@ pub use star_io as io;
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/graphs.md")]
 #[doc = include_str!("../docs/guide.md")]
+#[doc = include_str!("../docs/paths.md")]
 #[doc = include_str!("../docs/programs.md")]
 struct Manual;
 

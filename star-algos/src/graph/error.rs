@@ -64,7 +64,7 @@ pub enum Error {
         domain: String,
     },
     /// The value of some path may be too large for the type, or too near zero.
-    #[error("the values of the paths may lie beyond the range of {number_type}")]
+    #[error("the values of the paths may be too large, or too near zero, for {number_type}")]
     Overflow {
         /// The type, such as `i32`.
         number_type: &'static str,

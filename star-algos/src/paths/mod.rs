@@ -2,11 +2,8 @@
 //!
 //! A [`Matrix`] is solved by blocked Warshall-Floyd over any [`Semiring`], on the CPU or a GPU.
 
-#[allow(dead_code, reason = "the graph level is to come")]
 mod blocked;
-#[allow(dead_code, reason = "the graph level is to come")]
 mod closure;
-#[allow(dead_code, unused_imports, reason = "the graph level is to come")]
 mod matrix;
 mod potentials;
 mod problem;

@@ -74,6 +74,10 @@ fn every_tile(device: &Device) {
         check::<f64, _>(device, Shortest, SHORTEST, n);
         check::<u16, _>(device, Widest, WIDEST, n);
     }
+    if !is_cpu(device) {
+        check::<i64, _>(device, Shortest, SHORTEST, 8201);
+        check::<f64, _>(device, Shortest, SHORTEST, 8201);
+    }
 }
 
 /// A CPU would take an hour.

@@ -177,7 +177,7 @@ impl Function {
             sharedMemBytes: 0,
             hStream: self.context.enter()?,
             attrs: &raw mut early,
-            numAttrs: (starts_early && std::env::var_os("NOPDL").is_none()).into(),
+            numAttrs: starts_early.into(),
         };
         let mut parameters = [arguments.as_ptr().cast_mut().cast()];
         // SAFETY: passed on from the caller; the driver copies the parameters.

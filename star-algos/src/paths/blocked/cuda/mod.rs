@@ -146,7 +146,7 @@ impl<T: Value> Solve<T> {
         is_traced: bool,
     ) -> Result<Self> {
         let (device, n) = (matrix.device().clone(), matrix.rows());
-        let tuning = Tuning::for_size(n);
+        let tuning = Tuning::for_size::<T>(n);
         let lines = n.next_multiple_of(tuning.tile());
         let mut before = is_traced.then(|| Matrix::zeroed(&device, n, n)).transpose()?;
         let mut cycles = Matrix::zeroed(&device, 1, n)?;
@@ -224,7 +224,7 @@ pub(super) fn multiply<T: Value>(
     target: &mut Matrix<T>,
 ) -> Result<()> {
     let (device, rows, columns) = (left.device(), left.rows(), right.columns());
-    let tuning = Tuning::for_size((rows * columns).isqrt());
+    let tuning = Tuning::for_size::<T>((rows * columns).isqrt());
     let update =
         &compile(gpu, &source::round_prelude(&algebra, tuning, false), &[source::UPDATE])?[0];
     let panel = |lines: usize| {

@@ -183,7 +183,7 @@ mod tests {
 
     fn families<T: Value>(n: usize) -> Vec<String> {
         let round = |algebra, is_traced, files: &[(&str, &str)]| {
-            let prelude = round_prelude::<T>(&algebra, Tuning::for_size(n), is_traced);
+            let prelude = round_prelude::<T>(&algebra, Tuning::for_size::<T>(n), is_traced);
             files.iter().fold(prelude, |text, (_, file)| text + file)
         };
         let other =

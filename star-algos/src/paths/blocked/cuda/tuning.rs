@@ -21,11 +21,13 @@ pub(super) struct Tuning {
 
 impl Tuning {
     /// For a result of about `n` by `n`.
-    pub fn for_size(n: usize) -> Self {
-        match n {
-            ..1536 => Self { depth: 64, span: 4 },
-            1536..4096 => Self { depth: 64, span: 8 },
-            _ => Self { depth: MOST_DEPTH, span: 8 },
+    pub fn for_size<T>(n: usize) -> Self {
+        // Large tiles of 8-byte numbers would leave room for only one block on a multiprocessor.
+        let is_wide = size_of::<T>() == 8;
+        let is_deep = n >= if is_wide { 8192 } else { 4096 };
+        Self {
+            depth: if is_deep { MOST_DEPTH } else { 64 },
+            span: if is_wide || n < 1536 { 4 } else { 8 },
         }
     }
 

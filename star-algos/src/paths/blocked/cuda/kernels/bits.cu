@@ -112,10 +112,6 @@ KERNEL void __launch_bounds__(PRODUCT_THREADS, 4) multiply(Product product) {
   for (int row = 0; row < rows; row += 16, target += 16 * product.stride) {
     const uint4 upper = next_upper, lower = next_lower;
     next_upper = left(row + 16), next_lower = left(row + 24);
-    const bool has_upper = row + group < rows, has_lower = row + group + 8 < rows;
-#ifndef RED
-    const u32 old_upper = has_upper ? target[0] : 0, old_lower = has_lower ? target[8 * product.stride] : 0;
-#endif
     u32 new_upper = 0, new_lower = 0;
     UNROLL for (int pair = 15; pair >= 0; pair--) {
       // From here, any count but 0 carries into the top bit, which one shift then collects.
@@ -125,13 +121,9 @@ KERNEL void __launch_bounds__(PRODUCT_THREADS, 4) multiply(Product product) {
       new_upper = __funnelshift_l(counts[0], __funnelshift_l(counts[1], new_upper, 1), 1);
       new_lower = __funnelshift_l(counts[2], __funnelshift_l(counts[3], new_lower, 1), 1);
     }
-#ifdef RED
-    if (has_upper) atomicOr(&target[0], new_upper);
-    if (has_lower) atomicOr(&target[8 * product.stride], new_lower);
-#else
-    if (has_upper) target[0] = old_upper | new_upper;
-    if (has_lower) target[8 * product.stride] = old_lower | new_lower;
-#endif
+    // Unlike a read and a write, these leave nothing to wait for.
+    if (row + group < rows) atomicOr(&target[0], new_upper);
+    if (row + group + 8 < rows) atomicOr(&target[8 * product.stride], new_lower);
   }
 }
 

@@ -16,17 +16,9 @@ typedef double f64;
 constexpr int WARP = 32;
 constexpr u32 ALL_LANES = ~0u;
 
-// Every kernel begins with this. It lets the next be launched, and waits for the last to end.
+// Every kernel begins with this, since a new card may start it before the last one's writes have landed.
 DEVICE void await_turn() {
 #if __CUDA_ARCH__ >= 900
-#ifndef LATE
   asm volatile("griddepcontrol.wait;" ::: "memory");
-#ifndef NOTRIG
-  asm volatile("griddepcontrol.launch_dependents;");
-#endif
-#else
-  asm volatile("griddepcontrol.launch_dependents;");
-  asm volatile("griddepcontrol.wait;" ::: "memory");
-#endif
 #endif
 }

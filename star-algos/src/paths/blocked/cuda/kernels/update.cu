@@ -111,8 +111,8 @@ DEVICE void add_to_matrix(const Round &round, const Word (&sums)[SPAN][SPAN], u6
   }
 }
 
-// Two blocks share a multiprocessor if their sums fit, so that one works while the other waits.
-KERNEL void __launch_bounds__(THREADS, sizeof(Word) * SPAN * SPAN > 256 ? 1 : 2) update(Round round) {
+// At least two blocks share a multiprocessor, so that one works while another waits.
+KERNEL void __launch_bounds__(THREADS, 2) update(Round round) {
   await_turn();
   __shared__ Stage stages[2];
   const u64 top = u64(blockIdx.y) * TILE, first_column = u64(blockIdx.x) * TILE;
