@@ -7,11 +7,11 @@ use star_machine::Device;
 use star_machine::paths::{Goal, Method, Precision, Problem};
 
 use crate::support::case::Draw::{self, Decimal, Equal, Halves, Real, Shifted, ShiftedReal, Whole};
-use crate::support::case::{Case, Shape};
+use crate::support::case::{Case, Shape, directed, weight};
 use crate::support::oracle::Oracle;
 
 on_every_device!(shortest, longest, widest, minimax, reliable, closure);
-on_the_best_devices!(chains_are_eliminated);
+on_the_best_devices!(chains_are_eliminated, passes_give_way_where_paths_are_long);
 
 const LARGE: i64 = 1_000_000_000_000;
 
@@ -80,7 +80,8 @@ fn cover(device: &Device, goal: Goal, shapes: &[Shape], draws: &[Draw]) -> Cover
 const SHAPES: [Shape; 5] =
     [Shape::Random(3), Shape::Chain, Shape::Acyclic, Shape::Random(1), Shape::Random(12)];
 const ALL_TYPES: [&str; 5] = ["u16", "i32", "i64", "f32", "f64"];
-const SEARCHES: [&str; 3] = ["Dijkstra", "topological sweep", "bit-parallel search"];
+const SEARCHES: [&str; 4] =
+    ["Dijkstra", "Bellman-Ford", "topological sweep", "bit-parallel search"];
 
 fn shortest(device: &Device) {
     let draws = [
@@ -133,6 +134,28 @@ fn reliable(device: &Device) {
 fn closure(device: &Device) {
     let covered = cover(device, Goal::Closure, &SHAPES, &[Whole(-1, 1); 7]);
     covered.assert(&["strong components"], &["bit"]);
+}
+
+/// No probe meets the long path, whose arcs go up and down by turns, so that a pass takes only one.
+fn passes_give_way_where_paths_are_long(device: &Device) {
+    let (n, length) = (3000, 400);
+    let zigzag =
+        |step: usize| 1 + if step.is_multiple_of(2) { step / 2 } else { length - step / 2 };
+    let path = (0..length).map(|step| (zigzag(step), zigzag(step + 1), 2));
+    let mut rng = StdRng::seed_from_u64(7);
+    let mut elsewhere = || rng.random_range(length + 2..n);
+    // The path's vertices all lead into a well-knit part, which so hears news in every pass.
+    let mut arcs: Vec<_> = (0..8 * n).map(|arc| (elsewhere(), elsewhere(), 1 + arc % 9)).collect();
+    arcs.extend(path.chain((0..length).map(|step| (zigzag(step), n - 1, 3 * (length - step)))));
+    let graph = directed(&arcs);
+    let problem = Problem::new(&graph, Goal::Shortest).method(Method::Sparse);
+    let solution = problem.all_pairs(device).unwrap();
+    assert_eq!(solution.plan().algorithm(), "Bellman-Ford");
+    assert_eq!(solution.value(zigzag(0), n - 1).unwrap(), Some(weight(2 * length + 1)));
+    for source in [1, 17, 2000] {
+        let tree = problem.from_source(device, source).unwrap();
+        assert_eq!(solution.row(source).unwrap(), tree.values());
+    }
 }
 
 fn chains_are_eliminated(device: &Device) {

@@ -102,7 +102,7 @@ fn sparse_methods_run_on_the_host(device: &Device) {
     };
     assert_eq!(plan(Method::Sparse).device().info().kind, DeviceKind::Cpu);
     assert_eq!(plan(Method::Blocked).device(), device);
-    assert_eq!(plan(Method::Sparse).to_string(), "Dijkstra in u16 on cpu");
+    assert!(plan(Method::Sparse).to_string().ends_with(" in u16 on cpu"));
     assert!(METHODS.iter().all(|&method| !plan(method).repays_gpu()));
 }
 

@@ -15,13 +15,15 @@ mod seconds {
     /// Putting an arc into its list, and looking for cycles along it. One thread does it.
     pub const LISTED_ARC: f64 = 10e-9;
     /// An update of 32 bits by the dense engine, with AVX2 or AVX-512.
-    pub const UPDATE: f64 = 1.0 / 16e9;
+    pub const UPDATE: f64 = 1.0 / 30e9;
+    /// What an update takes more if it keeps a predecessor. On a GPU that doubles its time.
+    pub const TRACE: f64 = 1.0 / 10e9;
     /// Turning a search's cost into an entry.
-    pub const ENTRY: f64 = 0.7e-9;
+    pub const ENTRY: f64 = 1e-9;
     /// Taking a vertex from a heap, for each doubling of the vertices: a mispredicted branch or so.
-    pub const HEAP_LEVEL: f64 = 4e-9;
-    /// Looking along an arc, for one source.
-    pub const ARC: f64 = 1.5e-9;
+    pub const HEAP_LEVEL: f64 = 6e-9;
+    /// Looking along an arc for one source, with its share of the offers that go into the heap.
+    pub const ARC: f64 = 4.5e-9;
     /// The same for a word of sources.
     pub const BREADTH_ARC: f64 = 1.5e-9;
     /// Putting a vertex into their frontier.
@@ -105,6 +107,11 @@ impl Work {
             Algorithm::Topological => {
                 in_batches(SWEEP_SOURCES, (n + m.min(SWEEP_SOURCES as f64 * arcs)) * swept_arc)
             }
+            Algorithm::BellmanFord => {
+                // A pass takes a path some three arcs further, and the last ones have little to do.
+                let pass = 4.0 * vertices + m.min(SWEEP_SOURCES as f64 * arcs);
+                in_batches(SWEEP_SOURCES, (1.0 + self.depth / 3.0) * pass * 1.5 * swept_arc)
+            }
             Algorithm::Elimination => {
                 let descents = self.descents.map_or(f64::INFINITY, |arcs| arcs as f64);
                 in_batches(SWEEP_SOURCES, (n + 1.5 * descents) * swept_arc)
@@ -127,20 +134,21 @@ impl Work {
         let (n, threads) = (self.vertices as f64, machine.threads as f64);
         // Updates on a core for each of 32 bits, and a second on an H100. AVX2 has no minimum of i64.
         let (on_a_core, on_a_gpu) = match number_type {
-            NumberType::Bit => (32.0, 1.5e15),
+            NumberType::Bit => (100.0, 1.5e15),
             NumberType::U16 => (2.0, 22e12),
             NumberType::I32 | NumberType::F32 => (1.0, 12e12),
-            NumberType::F64 => (0.5, 5e12),
+            NumberType::F64 => (0.4, 5e12),
             NumberType::I64 | NumberType::I128 => (0.33, 3e12),
         };
-        let updates = n * n * n * if self.predecessors { 2.0 } else { 1.0 };
+        let (updates, traces) = (n * n * n, if self.predecessors { n * n * n } else { 0.0 });
         let loading = self.arcs as f64 * seconds::LOADED_ARC;
         if machine.has_gpu {
             let upload = n * n * number_type.bytes() * seconds::UPLOADED_BYTE;
-            return loading + upload + n * seconds::GPU_PIVOT + updates / on_a_gpu;
+            return loading + upload + n * seconds::GPU_PIVOT + (updates + traces) / on_a_gpu;
         }
         let narrow_vectors = if machine.simd == Simd::Portable { 3.0 } else { 1.0 };
-        loading + updates * seconds::UPDATE * narrow_vectors / on_a_core / threads
+        let on_one_core = updates * seconds::UPDATE / on_a_core + traces * seconds::TRACE;
+        loading + on_one_core * narrow_vectors / threads
     }
 
     /// One search with a heap.
@@ -174,7 +182,7 @@ impl Work {
 
 #[cfg(test)]
 mod tests {
-    use Algorithm::{Breadth, Components, Dijkstra, Elimination, WarshallFloyd};
+    use Algorithm::{BellmanFord, Breadth, Components, Dijkstra, Elimination, WarshallFloyd};
     use NumberType::{Bit, F64, I32, U16};
 
     use super::*;
@@ -195,10 +203,10 @@ mod tests {
         assert!(beats_dense(work(4000, 3), Dijkstra, I32, LAPTOP));
         assert!(!beats_dense(work(4000, 1000), Dijkstra, I32, LAPTOP));
         assert!(!beats_dense(work(4000, 3), Dijkstra, I32, SERVER));
-        assert!(!beats_dense(work(4000, 150), Dijkstra, U16, LAPTOP));
-        assert!(beats_dense(work(4000, 150), Dijkstra, F64, LAPTOP));
+        assert!(!beats_dense(work(4000, 20), Dijkstra, U16, LAPTOP));
+        assert!(beats_dense(work(4000, 20), Dijkstra, F64, LAPTOP));
         let portable = Machine { simd: Simd::Portable, ..LAPTOP };
-        assert!(beats_dense(work(4000, 150), Dijkstra, U16, portable));
+        assert!(beats_dense(work(4000, 20), Dijkstra, U16, portable));
         assert!(beats_dense(work(4000, 40), Breadth, U16, LAPTOP));
         assert!(beats_dense(work(10_000, 4), Components, Bit, LAPTOP));
     }
@@ -207,6 +215,11 @@ mod tests {
     fn long_paths_slow_a_search_from_many_sources() {
         let seconds = |depth| Work { depth, ..work(10_000, 4) }.seconds(Breadth, U16, LAPTOP);
         assert!(seconds(200.0) > 3.0 * seconds(8.0));
+        let wins_by_passes = |depth| {
+            let work = Work { depth, ..work(10_000, 4) };
+            work.seconds(BellmanFord, I32, LAPTOP) < work.seconds(Dijkstra, I32, LAPTOP)
+        };
+        assert!(wins_by_passes(20.0) && !wins_by_passes(500.0));
     }
 
     #[test]

@@ -73,12 +73,18 @@ impl Planner<'_, '_> {
             Algorithm::Breadth | Algorithm::Components => {
                 40 + 8 * u128::from(work.vertices.max(1).ilog2())
             }
-            Algorithm::Topological | Algorithm::Elimination => sparse::SWEEP_SOURCES as u128 * cost,
+            Algorithm::Topological | Algorithm::Elimination | Algorithm::BellmanFord => {
+                sparse::SWEEP_SOURCES as u128 * cost
+            }
             _ => 32 + cost,
         };
-        let arcs = (work.arcs + 2 * work.descents.unwrap_or(0)) as u128;
+        let arcs = work.arcs + 2 * work.descents.unwrap_or(0);
         let each_vertex = BYTES_FOR_A_VERTEX + each_thread * self.team.threads() as u128;
-        arcs * (4 + cost) + work.vertices as u128 * each_vertex
+        self.list_bytes(arcs) + work.vertices as u128 * each_vertex
+    }
+
+    pub fn list_bytes(&self, arcs: usize) -> u128 {
+        arcs as u128 * (4 + self.weights.cost_type().bytes() as u128)
     }
 }
 

@@ -28,8 +28,8 @@ impl Plan {
         self.algorithm.method()
     }
 
-    /// A name for a person to read: `Warshall-Floyd`, `Dijkstra`, `Johnson`, `topological sweep`,
-    /// `bit-parallel search`, `sparse elimination` or `strong components`.
+    /// A name for a person to read: `Warshall-Floyd`, `Dijkstra`, `Johnson`, `Bellman-Ford`,
+    /// `topological sweep`, `bit-parallel search`, `sparse elimination` or `strong components`.
     pub fn algorithm(&self) -> &'static str {
         self.algorithm.name()
     }

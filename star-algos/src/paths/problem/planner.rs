@@ -46,7 +46,9 @@ impl Planner<'_, '_> {
     pub fn plan(&self, overflowed: Overflowed) -> Result<Plan> {
         let mut known = self.guess(overflowed);
         let (mut plan, mut seconds) = self.choose(known)?;
-        if !self.wants_probe(&plan, known.work.affords_probe(seconds)) {
+        // Its lists are dropped before a dense solve, so they may take as much as the matrix.
+        let has_room = self.list_bytes(known.work.arcs) <= plan.device_bytes;
+        if !self.wants_probe(&plan, has_room && known.work.affords_probe(seconds)) {
             return Ok(plan);
         }
         let network = self.network()?;
@@ -161,9 +163,14 @@ impl Planner<'_, '_> {
         let goal = self.weights.goal;
         let sparse = self.problem.method != Method::Blocked && goal != Goal::Inverse;
         let breadth = sparse && goal != Goal::Closure && self.weights.only_count_arcs();
+        // Rounding could keep it going round a cycle of floats that add up to nothing.
+        let may_creep = self.weights.needs_potentials() && self.weights.float_type().is_some();
+        let is_searched = matches!(known.search, Algorithm::Dijkstra | Algorithm::Johnson);
+        let passes = sparse && is_searched && !may_creep && !self.problem.predecessors;
         let candidates = [
             (Algorithm::WarshallFloyd, self.allows_dense(known)),
             (known.search, sparse),
+            (Algorithm::BellmanFord, passes),
             (Algorithm::Breadth, breadth),
             (Algorithm::Elimination, known.work.descents.is_some()),
         ];

@@ -2,6 +2,9 @@
 
 use crate::paths::potentials::Arcs;
 
+/// The arcs that are put in their places at a time, by loops so short that their cache misses overlap.
+const ARCS_IN_A_RUN: usize = 512;
+
 /// For each of a row of vertices, a list of other vertices with a weight for each.
 #[derive(Clone, Debug)]
 pub(crate) struct Adjacency<W> {
@@ -25,11 +28,21 @@ impl<W: Copy> Adjacency<W> {
         let count = starts.pop().unwrap_or(0);
         let mut heads = vec![0; count];
         let mut weights = if count == 0 { Vec::new() } else { vec![weight(0); count] };
+        let mut run = Vec::with_capacity(ARCS_IN_A_RUN);
+        let mut write = |run: &mut Vec<(usize, u32, W)>| {
+            for (tail_then_place, ..) in run.iter_mut() {
+                let cursor = &mut starts[*tail_then_place + 1];
+                (*tail_then_place, *cursor) = (*cursor, *cursor + 1);
+            }
+            run.drain(..).for_each(|(at, head, weight)| (heads[at], weights[at]) = (head, weight));
+        };
         arcs().for_each(|(tail, head, edge)| {
-            let cursor = &mut starts[tail + 1];
-            (heads[*cursor], weights[*cursor]) = (head as u32, weight(edge));
-            *cursor += 1;
+            run.push((tail, head as u32, weight(edge)));
+            if run.len() == ARCS_IN_A_RUN {
+                write(&mut run);
+            }
         });
+        write(&mut run);
         Self { starts, heads, weights }
     }
 
@@ -42,6 +55,14 @@ impl<W: Copy> Adjacency<W> {
 
     pub fn arc_count(&self) -> usize {
         self.heads.len()
+    }
+
+    /// Starts to fetch a list that will soon be wanted.
+    #[inline(always)]
+    pub fn prefetch(&self, tail: usize) {
+        let start = self.starts[tail];
+        prefetch(self.heads.as_ptr().wrapping_add(start));
+        prefetch(self.weights.as_ptr().wrapping_add(start));
     }
 
     #[inline(always)]
@@ -61,5 +82,14 @@ impl<W: Copy> Arcs for Adjacency<W> {
     fn leaving(&self, tail: usize) -> impl Iterator<Item = (usize, W)> {
         let weights = &self.weights[self.starts[tail]..self.starts[tail + 1]];
         self.heads(tail).iter().zip(weights).map(|(&head, &weight)| (head as usize, weight))
+    }
+}
+
+#[inline(always)]
+fn prefetch<T>(_address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: each such processor has the instruction, which is harmless at any address.
+    unsafe {
+        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(_address.cast());
     }
 }

@@ -128,13 +128,6 @@ pub(crate) trait Algebra: 'static {
 
     /// The cost of one path followed by another. If the first is infinite, so is the result, or NaN.
     fn extend(path: Self::Cost, arc: Self::Cost) -> Self::Cost;
-
-    /// The better of `known` and of `path` followed by `arc`.
-    #[inline(always)]
-    fn relax(known: Self::Cost, path: Self::Cost, arc: Self::Cost) -> Self::Cost {
-        let offer = Self::extend(path, arc);
-        if offer < known { offer } else { known }
-    }
 }
 
 /// Shortest paths, and longest ones negated.

@@ -119,6 +119,20 @@ impl<A: Algebra> Lists<A> {
         }
     }
 
+    /// It turns to searches for good once a batch has needed too many passes.
+    fn passer<'a>(&'a self, watch: &'a Watch) -> Worker<'a> {
+        let (mut lanes, mut searcher) = (Some(Lanes::new(self.arcs.vertex_count())), None);
+        Box::new(move |rows| {
+            if let Some(ready) = lanes.take() {
+                lanes = ready.fill_in_passes::<A>(&self.arcs, rows)?;
+            }
+            match lanes {
+                Some(_) => Ok(()),
+                None => searcher.get_or_insert_with(|| self.searcher(watch))(rows),
+            }
+        })
+    }
+
     fn searcher<'a>(&'a self, watch: &'a Watch) -> Worker<'a> {
         let mut search = Search::new(self.arcs.vertex_count());
         Box::new(move |rows| {
@@ -177,6 +191,9 @@ impl<A: Algebra> Network for Lists<A> {
                     let mut lanes = Lanes::new(n);
                     Box::new(move |rows| lanes.fill::<A>(sweep, rows))
                 })
+            }
+            (Algorithm::BellmanFord, _) => {
+                team.share(rows, sweep::SOURCES, &|| self.passer(team.watch))
             }
             _ => team.share(rows, SOURCES, &|| self.searcher(team.watch)),
         }

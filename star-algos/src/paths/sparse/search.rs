@@ -47,7 +47,11 @@ impl<A: Algebra> Search<A> {
         let rank = |cost, vertex: usize| potentials.map_or(cost, |p| cost - p[vertex]);
         // Vertices that tie with the one being settled pass the heap by. Most do, for bottlenecks.
         let mut ties = vec![source as u32];
-        while let Some(tail) = ties.pop().or_else(|| heap.pop().map(|key| A::Cost::vertex(key.0))) {
+        // The heap keeps a vertex's older offers, which are left there once all reached are settled.
+        let mut reached = 1;
+        while order.len() < reached
+            && let Some(tail) = ties.pop().or_else(|| heap.pop().map(|key| A::Cost::vertex(key.0)))
+        {
             if replace(&mut is_settled[tail as usize], true) {
                 continue;
             }
@@ -57,7 +61,10 @@ impl<A: Algebra> Search<A> {
             let least_rank = rank(cost, tail as usize);
             for (head, arc) in arcs.leaving(tail as usize) {
                 let offer = A::extend(cost, arc);
-                if offer < costs[head] && !is_settled[head] {
+                // Only rounded potentials can settle a vertex before its best offer has come.
+                if offer < costs[head] && (potentials.is_none() || !is_settled[head]) {
+                    reached += usize::from(!costs[head].is_finite());
+                    arcs.prefetch(head);
                     (costs[head], parents[head]) = (offer, tail);
                     match rank(offer, head) {
                         rank if rank <= least_rank => ties.push(head as u32),
@@ -94,6 +101,7 @@ impl<A: Algebra> Search<A> {
             self.parents[vertex] = NO_VERTEX;
             self.is_settled[vertex] = false;
         }
+        self.heap.clear();
         self.costs[source] = A::empty();
     }
 }

@@ -1,4 +1,4 @@
-//! Paths by a fixed sequence of arcs, taken for many sources at once in the lanes of vectors.
+//! Paths by passes over the arcs, made for many sources at once in the lanes of vectors.
 
 use super::adjacency::Adjacency;
 use super::algebra::{Algebra, Cost};
@@ -11,6 +11,11 @@ use crate::paths::potentials::Arcs;
 pub(crate) const SOURCES: usize = 16;
 /// The vertices whose costs are turned into pieces of rows at a time, in the first cache.
 const RUN: usize = 128;
+
+/// Bellman-Ford is given up after this many passes, which take about as long as Dijkstra would.
+const MOST_PASSES: usize = 32;
+/// A vertex costs Dijkstra about as much as this many arcs.
+const ARCS_FOR_A_VERTEX: usize = 16;
 
 /// An order of the vertices in which some best path between any two only climbs, then only descends.
 #[derive(Clone, Copy)]
@@ -25,38 +30,79 @@ pub(super) struct Sweep<'a, C> {
 /// The costs from each source to each vertex.
 pub(super) struct Lanes<C> {
     costs: Vec<[C; SOURCES]>,
-    /// Whether a source has climbed to a vertex. Most are passed over on the way up.
-    is_reached: Vec<bool>,
+    /// Whether a vertex has costs that its arcs have not passed on. The others are passed over.
+    has_news: Vec<bool>,
 }
 
 impl<C: Cost> Lanes<C> {
     pub fn new(vertices: usize) -> Self {
         let costs = vec![[C::INFINITE; SOURCES]; vertices.next_multiple_of(RUN)];
-        Self { costs, is_reached: vec![false; vertices] }
+        Self { costs, has_news: vec![false; vertices] }
     }
 
     /// Fills up to [`SOURCES`] rows.
     pub fn fill<A: Algebra<Cost = C>>(&mut self, sweep: Sweep<C>, rows: &mut [Row]) -> Result<()> {
+        self.start::<A>(rows);
         on_vectors(
             rows[0].simd,
             #[inline(always)]
-            || self.sweep::<A>(sweep, rows),
+            || self.sweep::<A>(sweep),
         );
         self.write(rows)
     }
 
-    #[inline(always)]
-    fn sweep<A: Algebra<Cost = C>>(&mut self, Sweep { order, up, down }: Sweep<C>, rows: &[Row]) {
-        let Self { costs, is_reached } = self;
+    /// Fills as many by Bellman-Ford, unless their paths have so many arcs that it is too slow.
+    pub fn fill_in_passes<A: Algebra<Cost = C>>(
+        mut self,
+        arcs: &Adjacency<C>,
+        rows: &mut [Row],
+    ) -> Result<Option<Self>> {
+        self.start::<A>(rows);
+        let has_settled = on_vectors(
+            rows[0].simd,
+            #[inline(always)]
+            || self.settle::<A>(arcs),
+        );
+        has_settled.then(|| self.write(rows).map(|()| self)).transpose()
+    }
+
+    fn start<A: Algebra<Cost = C>>(&mut self, rows: &[Row]) {
         for (lane, row) in rows.iter().enumerate() {
-            (costs[row.source][lane], is_reached[row.source]) = (A::empty(), true);
+            (self.costs[row.source][lane], self.has_news[row.source]) = (A::empty(), true);
         }
+    }
+
+    /// Passes go up and down by turns, so that a path gains many arcs in one.
+    #[inline(always)]
+    fn settle<A: Algebra<Cost = C>>(&mut self, arcs: &Adjacency<C>) -> bool {
+        let Self { costs, has_news } = self;
+        let n = has_news.len();
+        let most_work = MOST_PASSES * (arcs.arc_count() + ARCS_FOR_A_VERTEX * n);
+        let (mut work, mut goes_up) = (0, true);
+        while work < most_work && has_news.contains(&true) {
+            for tail in (0..n).map(|step| if goes_up { step } else { n - 1 - step }) {
+                if std::mem::take(&mut has_news[tail]) {
+                    let paths = costs[tail];
+                    for (head, arc) in arcs.leaving(tail) {
+                        has_news[head] |= relax::<A>(&mut costs[head], &paths, arc);
+                    }
+                    work += arcs.heads(tail).len();
+                }
+            }
+            (work, goes_up) = (work + n, !goes_up);
+        }
+        !has_news.contains(&true)
+    }
+
+    #[inline(always)]
+    fn sweep<A: Algebra<Cost = C>>(&mut self, Sweep { order, up, down }: Sweep<C>) {
+        let Self { costs, has_news } = self;
         for &tail in order {
-            if std::mem::take(&mut is_reached[tail]) {
+            if std::mem::take(&mut has_news[tail]) {
                 let paths = costs[tail];
                 for (head, arc) in up.leaving(tail) {
                     relax::<A>(&mut costs[head], &paths, arc);
-                    is_reached[head] = true;
+                    has_news[head] = true;
                 }
             }
         }
@@ -85,9 +131,18 @@ impl<C: Cost> Lanes<C> {
     }
 }
 
+/// Says whether any lane has gained.
 #[inline(always)]
-fn relax<A: Algebra>(known: &mut [A::Cost; SOURCES], paths: &[A::Cost; SOURCES], arc: A::Cost) {
+fn relax<A: Algebra>(
+    known: &mut [A::Cost; SOURCES],
+    paths: &[A::Cost; SOURCES],
+    arc: A::Cost,
+) -> bool {
+    let mut has_gained = false;
     for lane in 0..SOURCES {
-        known[lane] = A::relax(known[lane], paths[lane], arc);
+        let offer = A::extend(paths[lane], arc);
+        has_gained |= offer < known[lane];
+        known[lane] = if offer < known[lane] { offer } else { known[lane] };
     }
+    has_gained
 }
