@@ -119,6 +119,8 @@ fn sums_at_the_end_of_a_type(device: &Device) {
             square(device, Shortest, 3, &arcs).closure(Shortest).unwrap().get(0, 2).unwrap(),
             of(2)
         );
+        let apart = square(device, Shortest, 70, &[(0, 69, of(half - 1)), (2, 3, of(half - 1))]);
+        assert_eq!(apart.closure(Shortest).unwrap().get(0, 69).unwrap(), of(half - 1));
         let chain: Vec<_> = (1..200).map(|head| (head - 1, head, of(half / 150))).collect();
         assert_overflows(square(device, Shortest, 200, &chain).closure(Shortest));
     }
@@ -143,6 +145,11 @@ fn lost_probabilities(device: &Device) {
     assert_eq!(
         chain(120).on::<f32>(device).closure(Reliable).unwrap().get(0, 119).unwrap(),
         0.5_f32.powi(119)
+    );
+    let bypassed = square(device, Reliable, 3, &[(0, 1, 1e-200), (1, 2, 1e-200), (0, 2, 0.5)]);
+    assert_eq!(bypassed.closure(Reliable).unwrap().row(0).unwrap(), [1.0, 1e-200, 0.5]);
+    assert_overflows(
+        square(device, Reliable, 3, &[(0, 1, 1e-200), (1, 2, 1e-200)]).closure(Reliable),
     );
     assert_overflows(chain(200).on::<f32>(device).closure(Reliable));
     assert_eq!(

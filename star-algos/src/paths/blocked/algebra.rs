@@ -1,7 +1,5 @@
 //! A semiring as the engine takes it: its constants, and its kernels for each processor.
 
-use std::ops::RangeInclusive;
-
 use star_core::Simd;
 
 use super::{cpu, cuda};
@@ -52,12 +50,13 @@ impl Native {
     /// For `Arithmetic::algebra` alone, which is the way to it.
     pub(crate) fn algebra<T: Value>(self) -> Algebra<T> {
         let algebra = match self {
-            Self::MinPlus | Self::SignedMinPlus => Algebra::of::<MinPlus>(),
+            Self::MinPlus => Algebra::of::<MinPlus<false>>(),
             Self::MaxMin => Algebra::of::<Widest>(),
             Self::MinMax => Algebra::of::<Minimax>(),
+            Self::SignedMinPlus if const { T::IS_FLOAT } => Algebra::of::<MinPlus<true>>(),
             Self::MaxTimes if const { T::IS_FLOAT } => Algebra::of::<MaxTimes>(),
             Self::Elimination if const { T::IS_FLOAT } => Algebra::of::<Elimination>(),
-            Self::MaxTimes | Self::Elimination => unreachable!("only floats have {self:?}"),
+            _ => unreachable!("only floats have {self:?}"),
         };
         Algebra { native: Some(self), ..algebra }
     }
@@ -65,16 +64,15 @@ impl Native {
 
 /// A sum may pass `CAP`, but the kernels take its minimum with an entry at once. So each result is the
 /// lesser of the true one and `CAP`.
-struct MinPlus;
+struct MinPlus<const IS_SIGNED: bool>;
 
-impl<T: Value> Semiring<T> for MinPlus {
+impl<T: Value, const IS_SIGNED: bool> Semiring<T> for MinPlus<IS_SIGNED> {
     const ZERO: T = T::CAP;
     const ONE: T = T::NOUGHT;
-    const DOMAIN: RangeInclusive<T> = T::NOUGHT..=T::CAP;
 
     #[inline(always)]
     fn add<L: Lanes<T>>(a: L, b: L) -> L {
-        a.min(b)
+        L::apply(if IS_SIGNED { Op::Min } else { Op::MinOfMagnitudes }, a, b)
     }
 
     #[inline(always)]

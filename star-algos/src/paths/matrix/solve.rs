@@ -29,12 +29,9 @@ impl<T: Value> Rules<T> {
 }
 
 /// What a caller within the crate may add to a solve.
-#[derive(Clone, Copy)]
-pub(crate) struct Control<'a, T: Value> {
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Control<'a> {
     pub progress: Progress<'a>,
-    /// Johnson's potentials of the weights, or for `Longest` of their negatives, if they are known.
-    /// They also vouch that there is no cycle that the semiring forbids.
-    pub potentials: Option<&'a [T::Wide]>,
     pub is_traced: bool,
 }
 
@@ -49,13 +46,13 @@ impl<T: Value> Matrix<T> {
     /// The semiring's sum over all paths between each pair of vertices, the empty path included. It is
     /// found in the matrix's own memory, unless a clone shares that.
     pub fn closure<S: Semiring<T>>(self, _semiring: S) -> Result<Self> {
-        Ok(self.solve::<S>(Control::new())?.0)
+        Ok(self.solve::<S>(Control::default())?.0)
     }
 
     /// The [closure](Self::closure), with a best path for each pair.
     pub fn routes<S: Selective<T>>(self, _semiring: S) -> Result<Routes<T>> {
         let (values, predecessors) =
-            self.solve::<S>(Control { is_traced: true, ..Control::new() })?;
+            self.solve::<S>(Control { is_traced: true, ..Control::default() })?;
         Ok(Routes { values, predecessors: predecessors.expect("the solve was traced") })
     }
 
@@ -94,7 +91,7 @@ impl<T: Value> Matrix<T> {
         }
     }
 
-    pub(crate) fn solve<S: Semiring<T>>(mut self, control: Control<'_, T>) -> Result<Solved<T>> {
+    pub(crate) fn solve<S: Semiring<T>>(mut self, control: Control<'_>) -> Result<Solved<T>> {
         ensure_square(self.rows, self.columns)?;
         let weights = self.admit(S::ZERO, &S::DOMAIN)?;
         match S::rules() {
@@ -113,7 +110,7 @@ impl<T: Value> Matrix<T> {
     pub(super) fn solve_natively(
         mut self,
         native: Native,
-        control: Control<'_, T>,
+        control: Control<'_>,
     ) -> Result<Solved<T>> {
         let device = self.device().clone();
         let mut engine = Engine::new(&device, T::algebra(native), &mut self, control.is_traced)?;
@@ -125,7 +122,7 @@ impl<T: Value> Matrix<T> {
         mut self,
         algebra: Algebra<T>,
         once_more: fn(T, T) -> T,
-        control: Control<'_, T>,
+        control: Control<'_>,
     ) -> Result<Solved<T>> {
         let device = self.device().clone();
         let mut engine = Engine::new(&device, algebra, &mut self, control.is_traced)?;
@@ -143,17 +140,13 @@ impl<T: Value> Matrix<T> {
         }
     }
 
-    /// A pair whose probability was lost is one arc beyond a pair whose probability was kept.
-    fn solve_probabilities(
-        self,
-        weights: &Survey<T>,
-        control: Control<'_, T>,
-    ) -> Result<Solved<T>> {
+    fn solve_probabilities(self, weights: &Survey<T>, control: Control<'_>) -> Result<Solved<T>> {
         let (closure, predecessors) = self.solve_natively(Native::MaxTimes, control)?;
-        let result = closure.survey(T::NOUGHT)?.pairs;
-        let beyond =
-            if result.count == closure.pair_count() { T::UNIT } else { weights.pairs.least };
-        ensure_fits::<T>(result.count == 0 || T::apply(Op::Mul, result.least, beyond) >= T::TINY)?;
+        let kept = closure.survey(T::NOUGHT)?;
+        ensure_fits::<T>(kept.all.least >= T::TINY)?;
+        // A pair whose probability was lost is one arc beyond a pair whose probability was kept.
+        let beyond = T::apply(Op::Mul, kept.all.least, weights.pairs.least);
+        ensure_fits::<T>(beyond >= T::TINY || closure.lost_no_pair(T::NOUGHT, &kept)?)?;
         Ok((closure, predecessors))
     }
 
@@ -182,12 +175,6 @@ impl<T: Value> Matrix<T> {
             !T::IS_FLOAT || self.survey(T::NOUGHT)?.all.lies_in(&(T::LEAST..=T::GREATEST)),
         )?;
         Ok(self)
-    }
-}
-
-impl<T: Value> Control<'_, T> {
-    pub fn new() -> Self {
-        Self { progress: None, potentials: None, is_traced: false }
     }
 }
 

@@ -65,15 +65,13 @@ pub(super) fn solve<T: Value>(
     aim: Aim,
     mut matrix: Matrix<T>,
     weights: &Survey<T>,
-    control: Control<'_, T>,
+    control: Control<'_>,
 ) -> Result<Solved<T>> {
     let (nought, [least, greatest]) = (T::Wide::default(), aim.costs(weights));
     // Floats in a graph without cycles need no potentials, which would only cost them digits.
     let is_signed = T::IS_FLOAT && aim == Aim::Greatest;
-    let found = match control.potentials {
-        None if aim == Aim::Greatest || least < nought => Some(find_potentials(aim, &matrix)?),
-        known => known.map(<[_]>::to_vec),
-    };
+    let is_moved = aim == Aim::Greatest || least < nought;
+    let found = is_moved.then(|| find_potentials(aim, &matrix)).transpose()?;
     let depth = found.iter().flatten().fold(nought, |depth, &potential| larger(depth, -potential));
     let heaviest = larger(greatest, nought) + depth;
     ensure_fits::<T>(holds::<T>(depth) && heaviest <= T::GREATEST_FINITE.widen())?;
@@ -82,7 +80,6 @@ pub(super) fn solve<T: Value>(
     let shifts = |sign: fn(T::Wide) -> T::Wide| {
         found.as_ref().map(|all| all.iter().map(|&potential| T::narrow(sign(potential))).collect())
     };
-    let is_moved = aim == Aim::Greatest || least < nought || found.is_some();
     let has_gaps = weights.all.count < (matrix.rows * matrix.rows) as u64;
     if is_moved || !T::IS_FLOAT && (has_gaps || !holds::<T>(heaviest)) {
         let least = if is_signed { T::LEAST } else { T::NOUGHT };
@@ -96,11 +93,11 @@ pub(super) fn solve<T: Value>(
     let arcs = if is_complete { 1 } else { closure.rows as u32 };
     let is_proved = holds::<T>(heaviest * arcs.into());
     if !is_proved {
-        // A pair whose distance was lost is one arc beyond a pair whose distance was kept.
         let kept = closure.survey(T::CAP)?;
-        let is_full = kept.pairs.count == closure.pair_count();
         let farthest = larger(kept.all.greatest.widen(), nought);
-        ensure_fits::<T>(holds::<T>(if is_full { farthest } else { farthest + heaviest }))?;
+        ensure_fits::<T>(holds::<T>(farthest))?;
+        // A pair whose distance was lost is one arc beyond a pair whose distance was kept.
+        ensure_fits::<T>(holds::<T>(farthest + heaviest) || closure.lost_no_pair(T::CAP, &kept)?)?;
     }
     if is_moved || !T::IS_FLOAT && !is_complete {
         let potentials = if aim == Aim::Least { shifts(|p| -p) } else { shifts(|p| p) };

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use star_core::backend::Processor;
 
 use super::Matrix;
-use crate::paths::blocked::cuda;
+use crate::paths::blocked::{cpu, cuda};
 use crate::paths::{Error, Result, Value};
 
 /// Figures over some entries. The least is NaN if any is.
@@ -90,6 +90,24 @@ impl<T: Value> Matrix<T> {
         let rows: Vec<_> =
             rows.iter().map(|row| row.others.and(Tally::of(&[row.diagonal], absent))).collect();
         Ok(Survey { pairs, all: rows.iter().copied().fold(Tally::empty(), Tally::and), rows })
+    }
+
+    /// Whether a closure has a value for each pair with a path, given its own survey. It has if the
+    /// pairs that it joins are transitive.
+    pub(super) fn lost_no_pair(&self, absent: T, survey: &Survey<T>) -> Result<bool> {
+        if survey.pairs.count == self.pair_count() {
+            return Ok(true);
+        }
+        let (n, words) = (self.rows, self.rows.div_ceil(64));
+        let mut bits = vec![0_u64; n * words];
+        for (index, row) in bits.chunks_mut(words).enumerate() {
+            for (word, entries) in row.iter_mut().zip(self.row(index)?.chunks(64)) {
+                *word =
+                    entries.iter().rfold(0, |word, &entry| word << 1 | u64::from(entry != absent));
+            }
+        }
+        cpu::bits::close(self.device(), &mut bits, n, words, None)?;
+        Ok(bits.iter().map(|word| u64::from(word.count_ones())).sum::<u64>() == survey.all.count)
     }
 
     /// Surveys the weights, and names the first that lies outside the domain.

@@ -16,8 +16,8 @@ mod seconds {
     pub const LISTED_ARC: f64 = 10e-9;
     /// An update of 32 bits by the dense engine, with AVX2 or AVX-512.
     pub const UPDATE: f64 = 1.0 / 30e9;
-    /// What an update takes more if it keeps a predecessor. On a GPU that doubles its time.
-    pub const TRACE: f64 = 1.0 / 10e9;
+    /// What an update takes more if it keeps a predecessor. On a GPU it takes a third more.
+    pub const TRACE: f64 = 1.0 / 20e9;
     /// Turning a search's cost into an entry.
     pub const ENTRY: f64 = 1e-9;
     /// Taking a vertex from a heap, for each doubling of the vertices: a mispredicted branch or so.
@@ -37,7 +37,7 @@ mod seconds {
     /// A byte to a GPU from ordinary memory, at 5 GB/s.
     pub const UPLOADED_BYTE: f64 = 0.2e-9;
     /// The launches of a solve on a GPU, for each vertex.
-    pub const GPU_PIVOT: f64 = 0.3e-6;
+    pub const GPU_PIVOT: f64 = 0.4e-6;
     /// Opening a GPU takes 0.4 s. The rest is a share of the 1.6 s for compiling, which is paid once.
     pub const GPU_START: f64 = 0.6;
 }
@@ -134,17 +134,17 @@ impl Work {
         let (n, threads) = (self.vertices as f64, machine.threads as f64);
         // Updates on a core for each of 32 bits, and a second on an H100. AVX2 has no minimum of i64.
         let (on_a_core, on_a_gpu) = match number_type {
-            NumberType::Bit => (100.0, 1.5e15),
+            NumberType::Bit => (100.0, 2.1e15),
             NumberType::U16 => (2.0, 22e12),
             NumberType::I32 | NumberType::F32 => (1.0, 12e12),
-            NumberType::F64 => (0.4, 5e12),
-            NumberType::I64 | NumberType::I128 => (0.33, 3e12),
+            NumberType::F64 => (0.4, 3.8e12),
+            NumberType::I64 | NumberType::I128 => (0.33, 2.8e12),
         };
         let (updates, traces) = (n * n * n, if self.predecessors { n * n * n } else { 0.0 });
         let loading = self.arcs as f64 * seconds::LOADED_ARC;
         if machine.has_gpu {
             let upload = n * n * number_type.bytes() * seconds::UPLOADED_BYTE;
-            return loading + upload + n * seconds::GPU_PIVOT + (updates + traces) / on_a_gpu;
+            return loading + upload + n * seconds::GPU_PIVOT + (updates + traces / 3.0) / on_a_gpu;
         }
         let narrow_vectors = if machine.simd == Simd::Portable { 3.0 } else { 1.0 };
         let on_one_core = updates * seconds::UPDATE / on_a_core + traces * seconds::TRACE;

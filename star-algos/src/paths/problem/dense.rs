@@ -50,7 +50,7 @@ fn close<T: Entry, S: Semiring<T>>(
     is_traced: bool,
     team: &Team<'_>,
 ) -> Result<Solved> {
-    let control = Control { progress: Some(team.progress), is_traced, ..Control::new() };
+    let control = Control { progress: Some(team.progress), is_traced };
     let (values, predecessors) = load::<T, S>(weights, team)?.solve::<S>(control)?;
     Ok((Box::new(values), predecessors))
 }

@@ -185,13 +185,10 @@ impl Planner<'_, '_> {
     }
 
     fn plan_for(&self, algorithm: Algorithm, known: Knowledge) -> Plan {
-        let (method, goal) = (algorithm.method(), self.weights.goal);
+        let method = algorithm.method();
         let is_dense = method == Method::Blocked;
-        // Where a pair has no path, the dense engine wants room for one more arc to be sure of it.
-        let has_gaps = known.work.reached[0] < known.work.vertices as f64;
-        let wants_room = is_dense && has_gaps && !goal.is_bottleneck();
-        let size = known.seen + if wants_room { self.weights.heaviest() } else { 0.0 };
-        let number_type = self.weights.narrowest(method, size).max(known.overflowed.least_type);
+        let number_type =
+            self.weights.narrowest(method, known.seen).max(known.overflowed.least_type);
         let device =
             if is_dense { self.team.device.clone() } else { sparse::host(self.team.device) };
         let Footprint { device: device_bytes, host: host_bytes } =

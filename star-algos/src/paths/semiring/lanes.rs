@@ -71,6 +71,8 @@ pub trait Lanes<T: Value>:
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Op {
     Min,
+    /// `Min` of numbers that are not negative, which order as their bits do.
+    MinOfMagnitudes,
     Max,
     Add,
     Sub,

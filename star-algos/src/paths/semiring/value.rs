@@ -138,7 +138,7 @@ macro_rules! integers {
             #[inline(always)]
             fn apply(op: Op, a: Self, b: Self) -> Self {
                 match op {
-                    Op::Min => a.min(b),
+                    Op::Min | Op::MinOfMagnitudes => a.min(b),
                     Op::Max => a.max(b),
                     Op::Add => a.saturating_add(b),
                     Op::Sub => a.saturating_sub(b),
@@ -177,7 +177,7 @@ macro_rules! floats {
             fn apply(op: Op, a: Self, b: Self) -> Self {
                 match op {
                     // As the SIMD instructions choose; `min` and `max` would also look for NaN.
-                    Op::Min => if a < b { a } else { b },
+                    Op::Min | Op::MinOfMagnitudes => if a < b { a } else { b },
                     Op::Max => if a > b { a } else { b },
                     Op::Add | Op::WrappingAdd => a + b,
                     Op::Sub | Op::WrappingSub => a - b,

@@ -60,7 +60,7 @@ macro_rules! kernels {
                 tile::<T, S, $vector, $traced, $vectors, true>(work, witnesses)
             }
             $(#[$features])*
-            unsafe fn steps<T: Value, S: Semiring<T>>(work: Steps<'_, T>) {
+            unsafe fn plain_steps<T: Value, S: Semiring<T>>(work: Steps<'_, T>) {
                 eliminate::<T, S, $vector, $vectors, false>(work, &mut [])
             }
             $(#[$features])*
@@ -73,7 +73,7 @@ macro_rules! kernels {
                 traced_height: $traced,
                 tile: plain::<T, S>,
                 traced_tile: traced::<T, S>,
-                eliminate: steps::<T, S>,
+                eliminate: plain_steps::<T, S>,
                 traced_eliminate: traced_steps::<T, S>,
             }
         }
@@ -155,13 +155,10 @@ fn tile<T, S, V, const ROWS: usize, const VECTORS: usize, const TRACED: bool>(
         let right: [V; VECTORS] = load_row(right);
         pivot = V::apply(Op::WrappingAdd, pivot, V::constant(T::UNIT));
         for row in 0..ROWS {
-            let to_pivot = V::constant(left[row][k]);
-            for vector in 0..VECTORS {
-                let old = sums[row][vector];
-                sums[row][vector] = S::add(old, S::mul(to_pivot, right[vector]));
-                if TRACED {
-                    seen[row][vector] = old.if_equal(sums[row][vector], seen[row][vector], pivot);
-                }
+            let old = sums[row];
+            add_scaled::<T, S, V, VECTORS>(&mut sums[row], left[row][k], &right);
+            if TRACED {
+                note_changes(&old, &sums[row], pivot, &mut seen[row]);
             }
         }
     }
@@ -183,28 +180,84 @@ fn eliminate<T, S, V, const VECTORS: usize, const TRACED: bool>(
     S: Semiring<T>,
     V: Vector<T>,
 {
-    let width = VECTORS * V::LANES;
-    for pivot in pivots {
-        let (column, witness) = (&history[pivot], V::constant(witness::of(pivot)));
-        let mut pivot_row: [V; VECTORS] = load_row(&strip[pivot * width..]);
-        for vector in &mut pivot_row {
-            *vector = S::mul(V::constant(column[pivot]), *vector);
+    /// So many steps share a read and a write of each row, and their pivot rows fit in registers.
+    const TOGETHER: usize = 4;
+    let singles = if TRACED { pivots.start } else { pivots.end - pivots.len() % TOGETHER };
+    for first in (pivots.start..singles).step_by(TOGETHER) {
+        steps::<T, S, V, VECTORS, TOGETHER, false>(strip, history, first, witnesses);
+    }
+    for pivot in singles..pivots.end {
+        steps::<T, S, V, VECTORS, 1, TRACED>(strip, history, pivot, witnesses);
+    }
+}
+
+/// The steps of `PIVOTS` pivots from `first` on: in order on their own rows, then at once on the others.
+#[inline(always)]
+fn steps<T, S, V, const VECTORS: usize, const PIVOTS: usize, const TRACED: bool>(
+    strip: &mut [T],
+    history: &[Line<T>],
+    first: usize,
+    witnesses: &mut [T],
+) where
+    T: Value,
+    S: Semiring<T>,
+    V: Vector<T>,
+{
+    let (width, columns) = (VECTORS * V::LANES, &history[first..first + PIVOTS]);
+    let mut own = [[V::constant(T::NOUGHT); VECTORS]; PIVOTS];
+    for (pivot, row) in own.iter_mut().enumerate() {
+        *row = load_row(&strip[(first + pivot) * width..]);
+    }
+    let mut onward = own;
+    for (pivot, column) in columns.iter().enumerate() {
+        for (onward, &entry) in onward[pivot].iter_mut().zip(&own[pivot]) {
+            *onward = S::mul(V::constant(column[first + pivot]), entry);
         }
-        for (row, (entries, &to_pivot)) in strip.chunks_exact_mut(width).zip(column).enumerate() {
-            let old: [V; VECTORS] = load_row(entries);
-            let mut new = old;
-            for (vector, &onward) in new.iter_mut().zip(&pivot_row) {
-                *vector = S::add(*vector, S::mul(V::constant(to_pivot), onward));
-            }
-            store_row(new, entries);
-            if TRACED {
-                let mut seen: [V; VECTORS] = load_row(&witnesses[row * width..]);
-                for vector in 0..VECTORS {
-                    seen[vector] = old[vector].if_equal(new[vector], seen[vector], witness);
-                }
-                store_row(seen, &mut witnesses[row * width..]);
-            }
+        for (row, &to_pivot) in own.iter_mut().zip(&column[first..]) {
+            add_scaled::<T, S, V, VECTORS>(row, to_pivot, &onward[pivot]);
         }
-        store_row(pivot_row, &mut strip[pivot * width..]);
+        own[pivot] = onward[pivot];
+    }
+
+    let witness = V::constant(witness::of(first));
+    for (row, entries) in (0..DEPTH).zip(strip.chunks_exact_mut(width)) {
+        let old: [V; VECTORS] = load_row(entries);
+        let mut new = old;
+        for (column, onward) in columns.iter().zip(&onward) {
+            add_scaled::<T, S, V, VECTORS>(&mut new, column[row], onward);
+        }
+        store_row(new, entries);
+        if TRACED {
+            let mut seen: [V; VECTORS] = load_row(&witnesses[row * width..]);
+            note_changes(&old, &new, witness, &mut seen);
+            store_row(seen, &mut witnesses[row * width..]);
+        }
+    }
+    for (pivot, row) in own.into_iter().enumerate() {
+        store_row(row, &mut strip[(first + pivot) * width..]);
+    }
+}
+
+/// `row += to_pivot * onward`.
+#[inline(always)]
+fn add_scaled<T: Value, S: Semiring<T>, V: Vector<T>, const VECTORS: usize>(
+    row: &mut [V; VECTORS],
+    to_pivot: T,
+    onward: &[V; VECTORS],
+) {
+    for (sum, &onward) in row.iter_mut().zip(onward) {
+        *sum = S::add(*sum, S::mul(V::constant(to_pivot), onward));
+    }
+}
+
+#[inline(always)]
+fn note_changes<T: Value, V: Vector<T>, const VECTORS: usize>(
+    old: &[V; VECTORS],
+    new: &[V; VECTORS],
+    witness: V,
+    seen: &mut [V; VECTORS],
+) {
+    for vector in 0..VECTORS {
+        seen[vector] = old[vector].if_equal(new[vector], seen[vector], witness);
     }
 }

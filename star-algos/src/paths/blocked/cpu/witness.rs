@@ -18,6 +18,9 @@ pub(super) fn of<T: Value>(pivot: usize) -> T {
 
 /// Gives each entry of a row that has a witness the predecessor from that pivot's row of `strip`.
 pub(super) fn follow<T: Value>(witnesses: &[T], strip: &[u32], before: &mut [u32]) {
+    if !witnesses.iter().fold(false, |any, &witness| any | (witness != none())) {
+        return;
+    }
     for (column, (before, witness)) in before.iter_mut().zip(witnesses).enumerate() {
         let count = usize::from(bytemuck::bytes_of(witness)[0]);
         let offer = strip[count.saturating_sub(1) * witnesses.len() + column];

@@ -51,6 +51,7 @@ macro_rules! register {
 
             #[inline(always)]
             fn apply(op: Op, a: Self, b: Self) -> Self {
+                let op = if op == Op::MinOfMagnitudes && !Self::HAS_QUICKER_MIN { Op::Min } else { op };
                 // SAFETY: see the module. Any bits are a register of any type, and an array.
                 let bits = unsafe {
                     match (T::KIND, op) {
@@ -110,6 +111,7 @@ register!(Avx2, __m256i, 4, _mm256_set1_epi16, _mm256_set1_epi32, _mm256_set1_ep
     (I32, Op::WrappingAdd) => _mm256_add_epi32,
     (I64, Op::WrappingAdd) => _mm256_add_epi64,
     (F32, Op::Min) => _mm256_min_ps,
+    (F32, Op::MinOfMagnitudes) => _mm256_min_epi32,
     (F32, Op::Max) => _mm256_max_ps,
     (F32, Op::Add | Op::WrappingAdd) => _mm256_add_ps,
     (F32, Op::Sub) => _mm256_sub_ps,
@@ -152,6 +154,9 @@ register!(Avx512, __m512i, 8, _mm512_set1_epi16, _mm512_set1_epi32, _mm512_set1_
 });
 
 impl<T: Value> Avx2<T> {
+    /// AMD's cores have twice as many units for the minimum of integers.
+    const HAS_QUICKER_MIN: bool = matches!(T::KIND, F32);
+
     #[inline(always)]
     unsafe fn blend(
         test: Test,
@@ -183,6 +188,8 @@ impl<T: Value> Avx2<T> {
 }
 
 impl<T: Value> Avx512<T> {
+    const HAS_QUICKER_MIN: bool = false;
+
     #[inline(always)]
     unsafe fn blend(
         test: Test,

@@ -92,6 +92,8 @@ DEVICE T lane_of(Word word, int) { return word; }
 DEVICE Word with_lane(Word, int, T value) { return value; }
 #endif
 
+template <class A> DEVICE A op_minofmagnitudes(A a, A b) { return op_min(a, b); }
+
 constexpr int PER_WORD = sizeof(Word) / sizeof(T);
 
 template <class E> DEVICE E from_lane(E value, int lane) { return __shfl_sync(ALL_LANES, value, lane); }
