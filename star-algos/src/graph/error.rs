@@ -84,7 +84,7 @@ pub enum Error {
     /// The method cannot answer this question, for the reason given.
     #[error("{0}")]
     Unsupported(String),
-    /// A job was refused before it allocated anything.
+    /// A job was refused before any long work.
     #[error("the job needs {needed} bytes on {device}, and {available} are available")]
     OutOfMemory {
         /// The device, or `the host`.
@@ -94,9 +94,20 @@ pub enum Error {
         /// What is left there.
         available: usize,
     },
-    /// The device failed, or was interrupted.
+    /// The device failed or was interrupted, or a shape or an index does not suit a matrix.
     #[error(transparent)]
-    Device(#[from] star_core::Error),
+    Device(star_core::Error),
+}
+
+impl From<star_core::Error> for Error {
+    fn from(error: star_core::Error) -> Self {
+        match *error.kind() {
+            star_core::ErrorKind::OutOfMemory { ref device, requested, available } => {
+                Self::OutOfMemory { device: device.clone(), needed: requested, available }
+            }
+            _ => Self::Device(error),
+        }
+    }
 }
 
 // Lets an integer stand wherever a weight may fail to convert.

@@ -23,16 +23,6 @@ pub trait Length: Clone + PartialOrd {
     const ZERO: Self;
 
     fn plus(&self, other: &Self) -> Self;
-
-    /// The size to which its rounding error is proportional: 0 if it is exact.
-    fn magnitude(&self) -> f64 {
-        0.0
-    }
-
-    /// Whether it is below `other`, by more than `margin` unless it is exact.
-    fn undercuts(&self, other: &Self, _margin: f64) -> bool {
-        self < other
-    }
 }
 
 macro_rules! exact_lengths {
@@ -56,19 +46,10 @@ impl Length for f64 {
     fn plus(&self, other: &Self) -> Self {
         self + other
     }
-
-    fn magnitude(&self) -> f64 {
-        self.abs()
-    }
-
-    fn undercuts(&self, other: &Self, margin: f64) -> bool {
-        self + margin < *other
-    }
 }
 
 /// Numbers `p <= 0` such that `w + p[u] - p[v] >= 0` for each arc that `roots` reach, or a negative
-/// cycle that they reach. For floats, a gain counts only if it is more than `tolerance` times the
-/// greatest magnitude on the path, and the inequality may fail by as much.
+/// cycle that they reach. The sums must be exact: floats have [`real_potentials`].
 ///
 /// This is Bellman-Ford with Tarjan's subtree disassembly: when a vertex comes nearer, those below it
 /// in the tree wait until the news reaches them. So each number is the length of a simple path, and
@@ -76,14 +57,13 @@ impl Length for f64 {
 pub(crate) fn potentials<L: Length>(
     arcs: &impl Arcs<Weight = L>,
     roots: Range<usize>,
-    tolerance: f64,
     watch: &Watch,
 ) -> Result<Vec<L>> {
     let n = arcs.vertex_count();
     let mut queue = VecDeque::from(depth_first(arcs, roots, watch, |_, _| Ok(()))?);
     let mut is_queued = vec![false; n];
     queue.iter().for_each(|&vertex| is_queued[vertex] = true);
-    let (mut potential, mut magnitude) = (vec![L::ZERO; n], vec![0.0_f64; n]);
+    let mut potential = vec![L::ZERO; n];
     let mut forest = Forest::of_roots(n);
     while let Some(tail) = queue.pop_front() {
         watch.check()?;
@@ -93,27 +73,80 @@ pub(crate) fn potentials<L: Length>(
         }
         for (head, weight) in arcs.leaving(tail) {
             let offer = potential[tail].plus(&weight);
-            if offer > potential[head] {
+            if offer >= potential[head] {
                 continue;
             }
-            let greatest = magnitude[tail].max(weight.magnitude()).max(offer.magnitude());
-            // A vertex that waits takes an equal offer, since rounding may have swallowed its gain.
-            if forest.holds(head) {
-                if !offer.undercuts(&potential[head], tolerance * greatest) {
-                    continue;
-                }
-                if forest.cut_finds(head, tail) {
-                    return Err(Error::NegativeCycle(forest.path(head, tail)));
-                }
+            if forest.holds(head) && forest.cut_finds(head, tail) {
+                return Err(Error::NegativeCycle(forest.path(head, tail)));
             }
             forest.attach(head, tail);
-            (potential[head], magnitude[head]) = (offer, greatest);
+            potential[head] = offer;
             if !std::mem::replace(&mut is_queued[head], true) {
                 queue.push_back(head);
             }
         }
     }
     Ok(potential)
+}
+
+/// How floats of this epsilon are moved before they are held to the rule that no cycle is negative.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Margin {
+    /// Each gains the error that its rounding may have given it, so a cycle that is still negative
+    /// truly is. The potentials may be off by as much.
+    Lenient(f64),
+    /// Each negative one loses what rounding may take from a path's sum. If no cycle is negative even
+    /// so, none will seem to be.
+    Strict(f64),
+}
+
+/// As [`potentials`], for floats. They are added in fixed point, so that a small cycle is not lost
+/// beyond a large arc.
+pub(crate) fn real_potentials<A: Arcs>(
+    arcs: &A,
+    to_real: impl Fn(A::Weight) -> f64,
+    roots: Range<usize>,
+    margin: Margin,
+    watch: &Watch,
+) -> Result<Vec<f64>> {
+    /// The units in the heaviest weight, which leave room for the sum of 2³² weights.
+    const UNITS: f64 = (1_u128 << 84) as f64;
+    let n = arcs.vertex_count();
+    let sizes = (0..n).flat_map(|tail| arcs.leaving(tail)).map(|(_, weight)| to_real(weight).abs());
+    // Its exponent alone, so that whole numbers stay whole.
+    let heaviest =
+        f64::from_bits(sizes.fold(f64::MIN_POSITIVE, f64::max).to_bits() & f64::INFINITY.to_bits());
+    let attempt = |margin| {
+        let in_units = |weight| {
+            let units = to_real(weight) / heaviest * UNITS;
+            (match margin {
+                Margin::Lenient(epsilon) => (units + 4.0 * epsilon * units.abs()).ceil(),
+                Margin::Strict(epsilon) if units < 0.0 => units - n as f64 * epsilon * UNITS,
+                Margin::Strict(_) => units,
+            }) as i128
+        };
+        let found = potentials(&Reweighted(arcs, in_units), roots.clone(), watch)?;
+        Ok(found.into_iter().map(|units| units as f64 / UNITS * heaviest).collect())
+    };
+    match margin {
+        // Potentials of the weights as they are cost fewer digits.
+        Margin::Lenient(_) => attempt(Margin::Lenient(0.0)).or_else(|_: Error| attempt(margin)),
+        Margin::Strict(_) => attempt(margin),
+    }
+}
+
+struct Reweighted<'a, A, F>(&'a A, F);
+
+impl<A: Arcs, F: Fn(A::Weight) -> i128> Arcs for Reweighted<'_, A, F> {
+    type Weight = i128;
+
+    fn vertex_count(&self) -> usize {
+        self.0.vertex_count()
+    }
+
+    fn leaving(&self, tail: usize) -> impl Iterator<Item = (usize, i128)> {
+        self.0.leaving(tail).map(|(head, weight)| (head, self.1(weight)))
+    }
 }
 
 /// The vertices that `roots` reach, each before the heads of its arcs, or a cycle among them.
@@ -261,7 +294,7 @@ mod tests {
             let n = random.random_range(1..12);
             let mut arc = || (random.random_range(0..n), random.random_range(-3..12_i128));
             let lists: Vec<Vec<_>> = (0..n).map(|_| vec![arc(), arc()]).collect();
-            match potentials(&lists, 0..n, 0.0, &watch) {
+            match potentials(&lists, 0..n, &watch) {
                 Ok(p) => (0..n).for_each(|u| {
                     assert!(p[u] <= 0 && lists.leaving(u).all(|(v, w)| w + p[u] - p[v] >= 0));
                 }),
@@ -284,8 +317,18 @@ mod tests {
     fn rounding_makes_no_negative_cycle() {
         let watch = Device::cpu().watch();
         let ring = |last| vec![vec![(1, -1e9)], vec![(2, 1e9 - 0.1)], vec![(0, last)]];
-        assert!(potentials(&ring(0.1), 0..3, 0.0, &watch).is_err());
-        assert!(potentials(&ring(0.1), 0..3, 1e-15, &watch).is_ok());
-        assert!(potentials(&ring(0.09), 0..3, 1e-15, &watch).is_err());
+        let passes = |arcs: Vec<Vec<(usize, f64)>>| {
+            [Margin::Lenient, Margin::Strict].map(|margin| {
+                real_potentials(&arcs, |w| w, 0..3, margin(f64::EPSILON), &watch).is_ok()
+            })
+        };
+        assert_eq!(passes(ring(0.11)), [true, true]);
+        assert_eq!(passes(ring(0.1)), [true, false]);
+        assert_eq!(passes(ring(0.09)), [false, false]);
+        assert_eq!(
+            passes(vec![vec![(1, -1e9)], vec![(2, -1e-12)], vec![(1, 0.0)]]),
+            [false, false]
+        );
+        assert_eq!(passes(vec![vec![(1, -1e9)], vec![(2, 0.0)], vec![(1, 0.0)]]), [true, true]);
     }
 }

@@ -1,7 +1,9 @@
 //! Bad weights, bad cycles, and results at the ends of their types.
 
 use rand::Rng;
-use star_machine::paths::{Error, Longest, Matrix, Real, Reliable, Shortest, Value, Widest};
+use star_machine::paths::{
+    Error, Longest, Matrix, Real, Reliable, Semiring, Shortest, Value, Widest,
+};
 use star_machine::{Device, Options};
 
 use crate::support::devices::another;
@@ -13,6 +15,8 @@ on_the_best_devices!(
     cycles_that_only_rounding_makes_negative,
     no_path_stays_no_path,
     sums_at_the_end_of_a_type,
+    random_sums_are_right_or_refused,
+    a_negative_arc_leaves_other_floats_alone,
     lost_probabilities,
     products_beyond_a_type,
     wrong_shapes,
@@ -121,6 +125,7 @@ fn sums_at_the_end_of_a_type(device: &Device) {
         );
         let apart = square(device, Shortest, 70, &[(0, 69, of(half - 1)), (2, 3, of(half - 1))]);
         assert_eq!(apart.closure(Shortest).unwrap().get(0, 69).unwrap(), of(half - 1));
+        assert_overflows(square(device, Shortest, 2, &[(0, 1, of(half))]).closure(Shortest));
         let chain: Vec<_> = (1..200).map(|head| (head - 1, head, of(half / 150))).collect();
         assert_overflows(square(device, Shortest, 200, &chain).closure(Shortest));
     }
@@ -137,6 +142,57 @@ fn sums_at_the_end_of_a_type(device: &Device) {
         assert_overflows(square(device, Shortest, 3, &arcs).closure(Shortest));
         assert_overflows(square(device, Longest, 3, &arcs).closure(Longest));
     }
+}
+
+fn random_sums_are_right_or_refused(device: &Device) {
+    fn is_solved<T: Number>(
+        device: &Device,
+        semiring: impl Semiring<T>,
+        plain: Plain,
+        weights: &Dense,
+    ) -> bool {
+        let closure = weights.closure(plain);
+        match weights.on::<T>(device).closure(semiring) {
+            Ok(found) => closure.assert_is(&found),
+            refusal => {
+                assert_overflows(refusal);
+                return false;
+            }
+        }
+        assert!(
+            closure
+                .rows
+                .iter()
+                .flatten()
+                .all(|&sum| sum.is_infinite() || T::of(sum) != T::of(plain.zero))
+        );
+        true
+    }
+    let mut solved = [0; 3];
+    for seed in 0..400 {
+        let acyclic = |plain: Plain, least: f64, greatest: f64| {
+            Dense::random(plain, [4, 4], 0.5, seed, |rng, i, j| {
+                let weight = rng.random_range(least..greatest) / f64::from(rng.random_range(1..4));
+                if i < j { weight.round() } else { plain.zero }
+            })
+        };
+        solved[0] +=
+            u32::from(is_solved::<u16>(device, Shortest, SHORTEST, &acyclic(SHORTEST, 0.0, 6e4)));
+        solved[1] +=
+            u32::from(is_solved::<i32>(device, Shortest, SHORTEST, &acyclic(SHORTEST, -2e9, 2e9)));
+        solved[2] +=
+            u32::from(is_solved::<i32>(device, Longest, LONGEST, &acyclic(LONGEST, -2e9, 2e9)));
+    }
+    assert!(solved.iter().all(|count| (50..350).contains(count)), "{solved:?}");
+}
+
+fn a_negative_arc_leaves_other_floats_alone(device: &Device) {
+    let arcs = [(0, 1, 0.5_f32), (2, 1, -1e8), (1, 3, 0.0), (3, 1, 0.0)];
+    let routes = square(device, Shortest, 4, &arcs).routes(Shortest).unwrap();
+    assert_eq!(routes.values().row(0).unwrap(), [0.0, 0.5, f32::INFINITY, 0.5]);
+    assert_eq!(routes.path(2, 3).unwrap(), Some(vec![2, 1, 3]));
+    let small_loop = square(device, Shortest, 2, &[(0, 1, -1e9), (1, 1, -1e-12)]);
+    assert_eq!(message(small_loop.closure(Shortest)), "negative cycle through the vertices [1]");
 }
 
 fn lost_probabilities(device: &Device) {
@@ -188,11 +244,12 @@ fn too_little_memory(device: &Device) {
     for n in [1 << 22, usize::MAX] {
         let refusal =
             message(Matrix::<f64>::from_rows(device, n, n, |_, _| panic!("no work may start")));
-        assert!(refusal.starts_with("out of memory"), "{refusal}");
+        assert!(refusal.starts_with("the job needs"), "{refusal}");
     }
+    assert!(Matrix::<i32>::from_slice(device, 0, usize::MAX, &[]).is_err());
     let n = 1100;
     let device = another(device, Options::default().memory_limit(n * n * 4 * 115 / 100));
     let ones = || Matrix::from_rows(&device, n, n, |_, row| row.fill(1_i32)).unwrap();
     assert_eq!(ones().closure(Shortest).unwrap().get(5, 6).unwrap(), 1);
-    assert!(message(ones().routes(Shortest)).starts_with("out of memory"));
+    assert!(message(ones().routes(Shortest)).starts_with("the job needs"));
 }

@@ -7,7 +7,13 @@ use star_machine::paths::{Error, Matrix, Real};
 
 use crate::support::*;
 
-on_every_device!(random_matrices_with_a_zero_diagonal, badly_scaled, singular);
+on_every_device!(
+    random_matrices_with_a_zero_diagonal,
+    badly_scaled,
+    explosive_growth,
+    ill_conditioned,
+    singular
+);
 
 fn table(n: usize, entry: impl FnMut(&mut StdRng, usize, usize) -> f64) -> Dense {
     Dense::random(REAL, [n, n], 1.0, n as u64, entry)
@@ -51,6 +57,43 @@ fn badly_scaled(device: &Device) {
     let [inverse, of_scaled] =
         [plain, scaled].map(|matrix| Dense::of(&matrix.on::<f64>(device).inverse().unwrap()));
     assert!(table(n, |_, i, j| of_scaled.rows[i][j] * scale(i)).distance_to(&inverse) < 1e-9);
+}
+
+/// Wilkinson's matrix, whose last column doubles at each step of partial pivoting.
+fn explosive_growth(device: &Device) {
+    for n in [20, 30, 45, 64, 200, 500] {
+        let matrix = table(n, |rng, i, j| match j {
+            _ if j == n - 1 => rng.random_range(0.5..1.0),
+            _ => f64::from(i == j) - f64::from(j < i),
+        });
+        let operations = 64.0 * n as f64;
+        assert!(residual::<f64>(device, &matrix) <= operations * f64::EPSILON, "{n}");
+        assert!(residual::<f32>(device, &matrix) <= operations * f64::from(f32::EPSILON), "{n}");
+    }
+}
+
+/// Neither test of the result may refuse what has several digits right.
+fn ill_conditioned(device: &Device) {
+    for n in 2..10 {
+        let hilbert = table(n, |_, i, j| 1.0 / (i + j + 1) as f64);
+        let corner = hilbert.on::<f64>(device).inverse().unwrap().get(0, 0).unwrap();
+        assert!((corner / (n * n) as f64 - 1.0).abs() < 1e-4, "{corner} for {n}");
+    }
+    for n in [50, 130, 300] {
+        let rng = &mut StdRng::seed_from_u64(n as u64);
+        let mut graded = |decades: f64| {
+            let scale = |j| 0.1_f64.powf(decades * j as f64 / n as f64);
+            Dense::random(REAL, [n, n], 1.0, rng.random(), |rng, _, j| {
+                rng.random_range(-1.0..1.0) * scale(j)
+            })
+        };
+        let matrix = graded(8.0).product(REAL, &graded(0.0));
+        let inverse = Dense::of(&matrix.on::<f64>(device).inverse().unwrap());
+        assert!(
+            matrix.product(REAL, &inverse).distance_to(&table(n, |_, i, j| f64::from(i == j)))
+                < 1e-2
+        );
+    }
 }
 
 fn singular(device: &Device) {

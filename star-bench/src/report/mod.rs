@@ -222,7 +222,9 @@ impl Report {
             Goal::Speedup(bound) => speedup(&results).map(|ratio| at_least(ratio, bound)),
             Goal::UpdatesPerSecond(bound) => ours.rate.map(|r| at_least(r.updates_per_s, bound)),
             Goal::ShareOfCeiling(bound) => {
-                ours.rate.and_then(|rate| rate.share_of_ceiling).map(|s| at_least(s, bound))
+                // A ceiling that we pass was measured on a busy machine, and proves nothing.
+                let share = ours.rate.and_then(|rate| rate.share_of_ceiling).filter(|&s| s <= 1.0);
+                share.map(|share| at_least(share, bound))
             }
             Goal::Seconds(bound) => Some(at_most(ours.timing.median_s, bound)),
             Goal::BytesHeld(bound) => bytes(ours.bytes_held, bound),

@@ -96,6 +96,10 @@ fn a_right_result_has_a_share_of_the_best_ceiling_of_its_device_and_type() {
     assert!(has_row(&report, "3.00 G/s >= 11.0 T/s MISSED"));
     assert!(!has_row(&report, "1.00 G/s form") && report.results[1].rate.is_none());
     assert!(written(&report, Format::Csv).contains(",3000000000.0,0.75,"));
+
+    report.rate(&subject(), Work { number: "f32", updates: 5e7 });
+    report.judge(subject(), Goal::ShareOfCeiling(0.7).into());
+    assert_eq!(report.targets.last().map(|verdict| verdict.met), Some(None));
 }
 
 #[test]

@@ -11,6 +11,8 @@ use crate::paths::{Error, Float, Real, Result, Semiring, Value};
 const PROBES: usize = 32;
 /// An inverse whose relative error is more than this has hardly a digit right.
 const MOST_ERROR: f64 = 1.0 / 16.0;
+/// A residual may be this many roundings for each row. Pivoting mostly leaves less than one.
+const MOST_GROWTH: f64 = 16.0;
 
 impl<T: Float> Matrix<T> {
     /// The inverse, in new memory. It is [`Singular`](Error::Singular) if the result would have no
@@ -34,11 +36,34 @@ impl<T: Float> Matrix<T> {
     }
 }
 
+/// Partial pivoting lets the entries of some rare matrices grow until no digit is left. With the
+/// columns in another order they do not, so a result that fails its test gets that second try.
 pub(super) fn invert<T: Value>(matrix: &Matrix<T>, progress: Progress<'_>) -> Result<Matrix<T>> {
+    let draw = |column: u32| [column, ((noise(column.into()) + 0.5) * f64::from(column)) as u32];
+    let shuffle: Vec<_> = (0..matrix.rows as u32).map(draw).collect();
+    for shuffle in [&[][..], &shuffle] {
+        let inverse = match eliminate(matrix, shuffle, progress) {
+            Err(Error::Singular { .. }) => continue,
+            outcome => outcome?,
+        };
+        if inverse.is_finite()? && is_sound(matrix, &inverse)? {
+            return Ok(inverse);
+        }
+    }
+    Err(Error::Singular { number_type: T::NAME })
+}
+
+/// The inverse, found with these pairs of columns exchanged.
+fn eliminate<T: Value>(
+    matrix: &Matrix<T>,
+    shuffle: &[[u32; 2]],
+    progress: Progress<'_>,
+) -> Result<Matrix<T>> {
     let (device, n) = (matrix.device(), matrix.rows);
     let singular = || Error::Singular { number_type: T::NAME };
     let mut inverse = matrix.duplicate()?;
     inverse.negate()?;
+    inverse.exchange(Axis::Columns, shuffle)?;
     let mut exchanges = Vec::with_capacity(n);
     let mut engine = Engine::new(device, T::algebra(Native::Elimination), &mut inverse, false)?;
     engine.run(&mut inverse, progress, |inverse, pivots| {
@@ -53,10 +78,10 @@ pub(super) fn invert<T: Value>(matrix: &Matrix<T>, progress: Progress<'_>) -> Re
         );
         inverse.exchange(Axis::Rows, &exchanges[pivots])
     })?;
-    exchanges.reverse();
-    inverse.exchange(Axis::Columns, &exchanges)?;
-    let is_sound = inverse.is_finite()? && relative_error(matrix, &inverse)? <= MOST_ERROR;
-    if is_sound { Ok(inverse) } else { Err(singular()) }
+    let undone = |pairs: &[[u32; 2]]| pairs.iter().copied().rev().collect::<Vec<_>>();
+    inverse.exchange(Axis::Columns, &undone(&exchanges))?;
+    inverse.exchange(Axis::Rows, &undone(shuffle))?;
+    Ok(inverse)
 }
 
 /// Eliminates in a copy of the pivot columns, to learn which row to exchange with each pivot's. It
@@ -84,23 +109,37 @@ fn choose_rows<T: Value>(panel: &mut [T], width: usize) -> Option<Vec<usize>> {
     Some(chosen)
 }
 
-/// Estimates the greatest eigenvalue of `I - inverse * matrix`, which is 1 or more for a singular
-/// matrix. Unlike a norm, it does not change when rows or columns are scaled.
-fn relative_error<T: Value>(matrix: &Matrix<T>, inverse: &Matrix<T>) -> Result<f64> {
-    let residual = |vectors: Vec<f64>| -> Result<Vec<f64>> {
-        let rounded: Vec<_> = vectors.into_iter().map(T::from_f64).collect();
-        let probes = Matrix::from_slice(matrix.device(), matrix.rows, PROBES, &rounded)?;
-        let algebra = T::algebra(Native::Elimination);
-        let back = inverse.multiply(algebra, &matrix.multiply(algebra, &probes)?)?.to_vec()?;
-        Ok(rounded.iter().zip(back).map(|(probe, back)| probe.to_f64() - back.to_f64()).collect())
+/// Tries an inverse on random vectors. Neither test changes if the columns of the matrix are scaled.
+fn is_sound<T: Value>(matrix: &Matrix<T>, inverse: &Matrix<T>) -> Result<bool> {
+    let n = matrix.rows;
+    let times = |factor: &Matrix<T>, vectors: &[f64]| -> Result<Vec<f64>> {
+        let rounded: Vec<_> = vectors.iter().map(|&entry| T::from_f64(entry)).collect();
+        let vectors = Matrix::from_slice(matrix.device(), n, PROBES, &rounded)?;
+        let product = factor.multiply(T::algebra(Native::Elimination), &vectors)?;
+        Ok(product.to_vec()?.into_iter().map(T::to_f64).collect())
+    };
+    let residual = |vectors: &[f64], solutions: &[f64]| -> Result<Vec<f64>> {
+        Ok(vectors
+            .iter()
+            .zip(times(matrix, solutions)?)
+            .map(|(entry, back)| entry - back)
+            .collect())
     };
     let size = |vectors: &[f64]| vectors.iter().map(|entry| entry.abs()).sum::<f64>();
-    let first = residual((0..(matrix.rows * PROBES) as u64).map(noise).collect())?;
-    let first_size = size(&first);
-    if first_size == 0.0 {
-        return Ok(0.0);
-    }
-    Ok(size(&residual(first.iter().map(|entry| entry / first_size).collect())?))
+
+    let probes: Vec<_> = (0..(n * PROBES) as u64).map(noise).collect();
+    let solutions = times(inverse, &probes)?;
+    let first = residual(&probes, &solutions)?;
+    // With random factors the terms of a product no longer cancel, so this is what they are rounded by.
+    let scrambled: Vec<_> =
+        solutions.iter().zip(probes.iter().rev()).map(|(entry, factor)| entry * factor).collect();
+    let rounding = T::EPSILON * (size(&times(matrix, &scrambled)?) + size(&probes));
+    let is_stable = size(&first) <= MOST_GROWTH * n as f64 * rounding;
+
+    // A second pass shows the greatest eigenvalue of the residual: 1 or more if the matrix is singular.
+    let scale = size(&first).max(f64::MIN_POSITIVE);
+    let again: Vec<_> = first.iter().map(|entry| entry / scale).collect();
+    Ok(is_stable && size(&residual(&again, &times(inverse, &again)?)?) <= MOST_ERROR)
 }
 
 /// A number from -0.5 to 0.5 that has nothing to do with its neighbours'.

@@ -159,12 +159,16 @@ impl<T: Element> Matrix<T> {
 /// What the engine needs. Slices and addresses cover the padded rows.
 impl<T: Element> Matrix<T> {
     pub(crate) fn zeroed(device: &Device, rows: usize, columns: usize) -> Result<Self> {
-        let (needed, available) = (Self::bytes(rows, columns), device.memory_available());
+        // Even with no rows, the length of one must be an ordinary number.
+        let (needed, available) = (Self::bytes(rows.max(1), columns), device.memory_available());
         if needed > available as u128 {
-            let (device, requested) = (device.info().name.clone(), needed);
-            return Err(refusal(ErrorKind::OutOfMemory { device, requested, available }));
+            return Err(Error::OutOfMemory {
+                device: device.info().name.clone(),
+                needed,
+                available,
+            });
         }
-        let entries = Array::zeros(device, needed as usize / size_of::<T>());
+        let entries = Array::zeros(device, Self::bytes(rows, columns) as usize / size_of::<T>());
         entries.check()?;
         Ok(Self { entries, rows, columns })
     }

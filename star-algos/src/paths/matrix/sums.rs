@@ -2,6 +2,9 @@
 //!
 //! The kernels add without a check, and treat `CAP` as no path. Negative weights are first raised by
 //! Johnson's potentials, whose search also finds a negative cycle before anything can overflow.
+//!
+//! That would cost floats digits, so they keep their signs, unless a cycle weighs nearly nothing. Its
+//! rounding error might then be negative, and would double with each pivot.
 
 use std::borrow::Cow;
 
@@ -10,8 +13,8 @@ use star_core::DeviceKind;
 use super::solve::{Solved, ensure_fits};
 use super::{Control, Matrix, Rewrite, Survey};
 use crate::paths::blocked::Native;
-use crate::paths::potentials::{Arcs, potentials, topological_order};
-use crate::paths::{Result, Value};
+use crate::paths::potentials::{Arcs, Margin, potentials, real_potentials, topological_order};
+use crate::paths::{Error, Result, Value};
 
 /// Which sum of weights is the best.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,15 +71,14 @@ pub(super) fn solve<T: Value>(
     control: Control<'_>,
 ) -> Result<Solved<T>> {
     let (nought, [least, greatest]) = (T::Wide::default(), aim.costs(weights));
-    // Floats in a graph without cycles need no potentials, which would only cost them digits.
-    let is_signed = T::IS_FLOAT && aim == Aim::Greatest;
     let is_moved = aim == Aim::Greatest || least < nought;
-    let found = is_moved.then(|| find_potentials(aim, &matrix)).transpose()?;
-    let depth = found.iter().flatten().fold(nought, |depth, &potential| larger(depth, -potential));
+    let (found, is_signed) =
+        if is_moved { find_potentials(aim, &matrix)? } else { (Vec::new(), false) };
+    let depth = found.iter().fold(nought, |depth, &potential| larger(depth, -potential));
     let heaviest = larger(greatest, nought) + depth;
     ensure_fits::<T>(holds::<T>(depth) && heaviest <= T::GREATEST_FINITE.widen())?;
 
-    let found = found.filter(|_| depth > nought && !is_signed);
+    let found = Some(found).filter(|_| depth > nought && !is_signed);
     let shifts = |sign: fn(T::Wide) -> T::Wide| {
         found.as_ref().map(|all| all.iter().map(|&potential| T::narrow(sign(potential))).collect())
     };
@@ -96,8 +98,13 @@ pub(super) fn solve<T: Value>(
         let kept = closure.survey(T::CAP)?;
         let farthest = larger(kept.all.greatest.widen(), nought);
         ensure_fits::<T>(holds::<T>(farthest))?;
-        // A pair whose distance was lost is one arc beyond a pair whose distance was kept.
-        ensure_fits::<T>(holds::<T>(farthest + heaviest) || closure.lost_no_pair(T::CAP, &kept)?)?;
+        let is_whole = match holds::<T>(heaviest) {
+            // A pair whose distance was lost is one arc beyond a pair whose distance was kept.
+            true => holds::<T>(farthest + heaviest) || closure.lost_no_pair(T::CAP, &kept)?,
+            // The kernels took such an arc for none, and nothing is left that shows where it was.
+            false => kept.pairs.count == closure.pair_count(),
+        };
+        ensure_fits::<T>(is_whole)?;
     }
     if is_moved || !T::IS_FLOAT && !is_complete {
         let potentials = if aim == Aim::Least { shifts(|p| -p) } else { shifts(|p| p) };
@@ -139,7 +146,8 @@ pub(super) fn product<T: Value>(
     Ok(product)
 }
 
-fn find_potentials<T: Value>(aim: Aim, matrix: &Matrix<T>) -> Result<Vec<T::Wide>> {
+/// The potentials of the costs, and whether those can be solved without them.
+fn find_potentials<T: Value>(aim: Aim, matrix: &Matrix<T>) -> Result<(Vec<T::Wide>, bool)> {
     let (entries, stride) = match matrix.device().info().kind {
         DeviceKind::Cpu => (Cow::Borrowed(matrix.host()?), matrix.stride()),
         _ => (Cow::Owned(matrix.to_vec()?), matrix.columns),
@@ -149,8 +157,23 @@ fn find_potentials<T: Value>(aim: Aim, matrix: &Matrix<T>) -> Result<Vec<T::Wide
     if aim == Aim::Greatest {
         topological_order(&costs, 0..costs.n, &watch)?;
     }
-    // A cycle that only the rounding of its weights makes negative is taken to weigh nothing.
-    potentials(&costs, 0..costs.n, 4.0 * T::EPSILON, &watch)
+    if !T::IS_FLOAT {
+        return Ok((potentials(&costs, 0..costs.n, &watch)?, false));
+    }
+    let within = |margin: fn(f64) -> Margin| {
+        let found = real_potentials(
+            &costs,
+            |cost| T::narrow(cost).to_f64(),
+            0..costs.n,
+            margin(T::EPSILON),
+            &watch,
+        )?;
+        Ok(found.into_iter().map(|potential| T::from_f64(potential).widen()).collect())
+    };
+    match within(Margin::Strict) {
+        Err(Error::NegativeCycle(_)) => Ok((within(Margin::Lenient)?, false)),
+        outcome => Ok((outcome?, true)),
+    }
 }
 
 /// The arcs of a matrix on the host.

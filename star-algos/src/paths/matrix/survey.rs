@@ -92,8 +92,8 @@ impl<T: Value> Matrix<T> {
         Ok(Survey { pairs, all: rows.iter().copied().fold(Tally::empty(), Tally::and), rows })
     }
 
-    /// Whether a closure has a value for each pair with a path, given its own survey. It has if the
-    /// pairs that it joins are transitive.
+    /// Whether a closure has a value for each pair with a path, given its own survey. If it has one
+    /// for each arc, that is so when the pairs that it joins are transitive.
     pub(super) fn lost_no_pair(&self, absent: T, survey: &Survey<T>) -> Result<bool> {
         if survey.pairs.count == self.pair_count() {
             return Ok(true);

@@ -14,13 +14,10 @@ use super::search::Search;
 use super::sweep::{self, Lanes, Sweep};
 use super::team::{Team, Worker};
 use crate::graph::Way;
-use crate::paths::potentials::{Arcs, potentials, topological_order};
+use crate::paths::potentials::{Arcs, Margin, potentials, real_potentials, topological_order};
 use crate::paths::problem::{Algorithm, Goal, NumberType, Weights};
 use crate::paths::{Error, Result};
 
-/// A cycle of floats is negative only if it loses more than this share of its greatest sum: the
-/// rounding errors of some thousands of arcs, as they mostly cancel.
-const TOLERANCE: f64 = 64.0 * f64::EPSILON;
 /// The sources that a thread takes at a time, when it searches from one after another.
 const SOURCES: usize = 8;
 
@@ -93,7 +90,14 @@ impl<A: Algebra> Lists<A> {
             Adjacency::from_arcs(graph.vertex_count(), || graph.oriented(Way::Forward), cost);
         let guide = match topological_order(&arcs, sources.clone(), watch) {
             Err(Error::Cycle(_)) if weights.needs_potentials() => {
-                Guide::Potentials(potentials(&arcs, sources, TOLERANCE, watch)?)
+                Guide::Potentials(if weights.float_type().is_some() {
+                    let (to_real, margin) =
+                        (|cost: A::Cost| cost.number().to_f64(), Margin::Lenient(f64::EPSILON));
+                    let found = real_potentials(&arcs, to_real, sources, margin, watch)?;
+                    found.into_iter().map(|real| A::Cost::from_number(Number::Real(real))).collect()
+                } else {
+                    potentials(&arcs, sources, watch)?
+                })
             }
             Err(Error::Cycle(_)) if goal != Goal::Longest => Guide::Costs,
             order => Guide::Topological(order?),

@@ -9,8 +9,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::NoUninit;
+use star_core::Device;
 use star_core::backend::{Gpu, GpuKernel};
-use star_core::{Device, ErrorKind};
 
 use entries::Block;
 pub(super) use source::semiring_source;
@@ -127,11 +127,7 @@ impl<T: Value> Panels<T> {
             };
             match allocate() {
                 // Other processes may hold part of the card.
-                Err(Error::Device(error))
-                    if slots > 1 && matches!(error.kind(), ErrorKind::OutOfMemory { .. }) =>
-                {
-                    slots /= 2
-                }
+                Err(Error::OutOfMemory { .. }) if slots > 1 => slots /= 2,
                 outcome => return outcome,
             }
         }
