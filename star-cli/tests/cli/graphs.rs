@@ -157,7 +157,7 @@ fn integers_beyond_64_bits_are_exact_or_refused() {
     assert_eq!(star("").numbers(["max", "method"]), [twice, "\"associative\""]);
     assert_eq!(star("--from a --to c").numbers(["distance"]), [twice]);
     for flags in ["--method blocked", "--method sparse", "--semiring longest"] {
-        star(flags).assert_fails(1, "range of i64; pass --precision f64");
+        star(flags).assert_fails(1, "for i64; pass --precision f64");
         assert_eq!(star(&format!("{flags} --precision f64")).json()["max"], 2_f64.powi(64));
     }
 }

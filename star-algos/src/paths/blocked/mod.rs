@@ -132,14 +132,15 @@ pub(super) fn in_rounds(
     const UPDATES_BETWEEN_WAITS: usize = 1 << 38;
     let (watch, mut queued) = (device.watch(), 0_usize);
     let is_queued = matches!(device.backend().processor(), Processor::Cuda(_));
+    progress.inspect(|report| report(0.0));
     for first in (0..pivots).step_by(depth) {
         let end = pivots.min(first + depth);
+        watch.check()?;
         round(first..end)?;
         queued = queued.saturating_add(entries.saturating_mul(depth));
         if !is_queued || queued >= UPDATES_BETWEEN_WAITS {
             queued = 0;
             device.synchronize()?;
-            watch.check()?;
             progress.inspect(|report| report(end as f64 / pivots as f64));
         }
     }
