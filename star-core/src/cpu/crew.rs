@@ -16,8 +16,18 @@ use rayon::ThreadPool;
 
 /// How long an idle helper stays: about what it costs to wake it again.
 const LINGER: Duration = Duration::from_micros(100);
+/// The same when more is sure to follow, once the slowest task has ended.
+const LINGER_FOR_MORE: Duration = Duration::from_millis(1);
 /// After this long a helper returns to its pool, where other work may be waiting for the thread.
 const TENURE: Duration = Duration::from_millis(20);
+
+/// How long helpers stay after a job.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Stay {
+    Briefly,
+    /// More jobs follow at once, each of which needs every helper for a millisecond or more.
+    ForMore,
+}
 
 #[derive(Default)]
 pub(super) struct Crew {
@@ -39,6 +49,7 @@ struct Job {
     /// Valid while a task is unfinished, since the caller waits for that.
     task: *const (dyn Fn(usize) + Sync),
     tasks: usize,
+    stay: Stay,
     /// For each thread's share of the tasks, how many have been taken.
     taken: Box<[Padded]>,
     finished: Padded,
@@ -82,6 +93,7 @@ impl Crew {
         pool: Option<&ThreadPool>,
         threads: usize,
         tasks: usize,
+        stay: Stay,
         task: &(dyn Fn(usize) + Sync),
     ) {
         let job = Arc::new(Job {
@@ -92,6 +104,7 @@ impl Crew {
                 )
             },
             tasks,
+            stay,
             taken: (0..threads.min(tasks)).map(|_| Padded::default()).collect(),
             finished: Padded::default(),
             panic: Mutex::default(),
@@ -132,15 +145,16 @@ impl Crew {
         loop {
             let seen = issued();
             let job = self.job.read().unwrap_or_else(PoisonError::into_inner).clone();
+            let is_needed = job.as_ref().is_some_and(|job| job.stay == Stay::ForMore);
             if let Some(job) = job.filter(|job| job.finished.0.load(Ordering::Relaxed) < job.tasks)
             {
                 // Each wakes two more, so that the caller pays for one waking only.
                 (0..2).map_while(|_| self.recruit(&job)).for_each(rayon::spawn);
                 job.work(share);
             }
-            let idle = Instant::now();
-            spin_until(|| issued() != seen || idle.elapsed() > LINGER);
-            if issued() == seen || idle - arrived > TENURE {
+            let (idle, linger) = (Instant::now(), if is_needed { LINGER_FOR_MORE } else { LINGER });
+            spin_until(|| issued() != seen || idle.elapsed() > linger);
+            if issued() == seen || !is_needed && idle - arrived > TENURE {
                 break;
             }
         }
@@ -172,7 +186,7 @@ mod tests {
         let caller = || {
             for tasks in 0..200 {
                 let runs: Vec<_> = (0..tasks).map(|_| AtomicUsize::new(0)).collect();
-                crew.run(Some(&pool), 4, tasks, &|task| {
+                crew.run(Some(&pool), 4, tasks, Stay::Briefly, &|task| {
                     _ = runs[task].fetch_add(1, Ordering::Relaxed)
                 });
                 assert!(runs.into_iter().all(|runs| runs.into_inner() == 1), "{tasks} tasks");
@@ -189,13 +203,13 @@ mod tests {
     fn a_stream_of_jobs_leaves_the_pool_to_other_work_too() {
         let pool = ThreadPoolBuilder::new().num_threads(1).build().unwrap();
         let (crew, served) = (Arc::<Crew>::default(), Arc::new(AtomicUsize::new(0)));
-        crew.run(Some(&pool), 2, 2, &|_| {});
+        crew.run(Some(&pool), 2, 2, Stay::Briefly, &|_| {});
         let other_work = Arc::clone(&served);
         pool.spawn(move || other_work.store(1, Ordering::Relaxed));
         let start = Instant::now();
         while served.load(Ordering::Relaxed) == 0 {
             assert!(start.elapsed() < Duration::from_secs(60), "the helper kept the only thread");
-            crew.run(Some(&pool), 2, 2, &|_| {});
+            crew.run(Some(&pool), 2, 2, Stay::Briefly, &|_| {});
         }
     }
 
@@ -206,7 +220,10 @@ mod tests {
             runs.fetch_add(1, Ordering::Relaxed);
             assert_ne!(task, 30);
         };
-        assert!(panic::catch_unwind(AssertUnwindSafe(|| crew.run(None, 2, 40, &task))).is_err());
+        assert!(
+            panic::catch_unwind(AssertUnwindSafe(|| crew.run(None, 2, 40, Stay::Briefly, &task)))
+                .is_err()
+        );
         assert_eq!(runs.into_inner(), 40);
     }
 }

@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use super::crew::Crew;
+use super::crew::{Crew, Stay};
 use super::simd::{Kernel, Line, Simd, Supported};
-use crate::backend::Processor;
+use crate::backend::{Cores, Processor};
 use crate::isa::LINE_BYTES;
 use crate::{Error, ErrorKind, Result};
 
@@ -34,7 +34,7 @@ impl Workers {
     }
 
     pub fn processor(&self) -> Processor<'_> {
-        Processor::Cpu { simd: self.simd.level(), pool: self.pool.as_ref() }
+        Processor::Cpu { simd: self.simd.level(), cores: self }
     }
 
     fn threads(&self) -> usize {
@@ -72,7 +72,7 @@ impl Workers {
         task: impl Fn(usize) -> R + Sync,
     ) -> impl Iterator<Item = R> {
         let results: Vec<Mutex<Option<R>>> = (0..tasks).map(|_| Mutex::new(None)).collect();
-        self.crew.run(self.pool.as_ref(), self.threads(), tasks, &|i| {
+        self.crew.run(self.pool.as_ref(), self.threads(), tasks, Stay::Briefly, &|i| {
             let result = task(i);
             *results[i].lock().unwrap_or_else(PoisonError::into_inner) = Some(result);
         });
@@ -107,6 +107,20 @@ impl Workers {
         let copy = ByteCopy { source, target: target.as_mut_ptr() as usize };
         // SAFETY: the target is ours, and as long as the source.
         unsafe { self.run(&copy, source.len().div_ceil(LINE_BYTES), 2 * LINE_BYTES) }
+    }
+}
+
+impl Cores for Workers {
+    fn pool(&self) -> Option<&ThreadPool> {
+        self.pool.as_ref()
+    }
+
+    fn count(&self) -> usize {
+        self.threads()
+    }
+
+    fn share_out(&self, tasks: usize, task: &(dyn Fn(usize) + Sync)) {
+        self.crew.run(self.pool.as_ref(), self.threads(), tasks, Stay::ForMore, task);
     }
 }
 

@@ -93,11 +93,24 @@ pub enum Processor<'a> {
     Cpu {
         /// The instruction set to use, which they have.
         simd: Simd,
-        /// The threads to use, unless those are rayon's current ones.
-        pool: Option<&'a ThreadPool>,
+        /// The threads to use.
+        cores: &'a dyn Cores,
     },
     /// A GPU.
     Cuda(&'a dyn Gpu),
+}
+
+/// The threads of a CPU device.
+pub trait Cores: Debug + Sync {
+    /// Their pool, unless they are rayon's current ones.
+    fn pool(&self) -> Option<&ThreadPool>;
+
+    /// How many there are.
+    fn count(&self) -> usize;
+
+    /// Runs `task` for each number below `tasks`. Each thread starts on its own equal run of them, and
+    /// stays awake for the next call, so this suits the phases of one long job.
+    fn share_out(&self, tasks: usize, task: &(dyn Fn(usize) + Sync));
 }
 
 /// A GPU that runs an engine's own CUDA.

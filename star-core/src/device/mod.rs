@@ -172,8 +172,11 @@ impl Device {
     #[doc(hidden)]
     pub fn on_threads<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
         match self.backend().processor() {
-            Processor::Cpu { pool: Some(pool), .. } => pool.install(work),
-            _ => work(),
+            Processor::Cpu { cores, .. } => match cores.pool() {
+                Some(pool) => pool.install(work),
+                None => work(),
+            },
+            Processor::Cuda(_) => work(),
         }
     }
 

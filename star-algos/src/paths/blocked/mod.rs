@@ -60,9 +60,9 @@ impl<'a, T: Value> Engine<'a, T> {
         matrix: &mut Matrix<T>,
         is_traced: bool,
     ) -> Result<Self> {
-        let rounds: Box<dyn Rounds<T>> = match device.backend().processor() {
-            Processor::Cpu { simd, .. } => {
-                Box::new(cpu::Solve::new(simd, algebra, matrix, is_traced)?)
+        let rounds: Box<dyn Rounds<T> + 'a> = match device.backend().processor() {
+            Processor::Cpu { simd, cores } => {
+                Box::new(cpu::Solve::new(simd, cores, algebra, matrix, is_traced)?)
             }
             Processor::Cuda(gpu) => Box::new(cuda::Solve::new(gpu, algebra, matrix, is_traced)?),
         };
@@ -113,7 +113,7 @@ pub(crate) fn multiply<T: Value>(
     target: &mut Matrix<T>,
 ) -> Result<()> {
     match left.device().backend().processor() {
-        Processor::Cpu { simd, .. } => cpu::multiply(simd, algebra, left, right, target),
+        Processor::Cpu { simd, cores } => cpu::multiply(simd, cores, algebra, left, right, target),
         Processor::Cuda(gpu) => cuda::multiply(gpu, algebra, left, right, target),
     }
 }

@@ -12,6 +12,10 @@ use super::{DEPTH, witness};
 use crate::paths::semiring::lanes::Op;
 use crate::paths::{Semiring, Value};
 
+const CACHE_LINE: usize = 64;
+/// A cache line for each pivot.
+pub(super) const FETCHED_BYTES: usize = DEPTH * CACHE_LINE;
+
 /// The entries of a row in the pivot columns, or of a column in the pivot rows.
 pub(super) type Line<T> = [T; DEPTH];
 
@@ -37,6 +41,8 @@ pub(super) struct Tile<'a, T> {
     pub target: &'a mut [T],
     /// The entries from one row of the target to the next.
     pub stride: usize,
+    /// What to fetch meanwhile: the next target, and [`FETCHED_BYTES`] of a later strip.
+    pub ahead: [*const T; 2],
 }
 
 /// Some steps of Warshall-Floyd on a strip.
@@ -133,7 +139,7 @@ fn store_row<T: Value, V: Vector<T>, const VECTORS: usize>(row: [V; VECTORS], en
 /// witness.
 #[inline(always)]
 fn tile<T, S, V, const ROWS: usize, const VECTORS: usize, const TRACED: bool>(
-    Tile { left, strip, target, stride }: Tile<'_, T>,
+    Tile { left, strip, target, stride, ahead: [next, later] }: Tile<'_, T>,
     witnesses: &mut [T],
 ) where
     T: Value,
@@ -146,13 +152,16 @@ fn tile<T, S, V, const ROWS: usize, const VECTORS: usize, const TRACED: bool>(
     let (mut sums, mut seen) = ([[pivot; VECTORS]; ROWS], [[pivot; VECTORS]; ROWS]);
     for (row, sums) in sums.iter_mut().enumerate() {
         *sums = load_row(&target[row * stride..]);
-        // The next tile is the one to the right.
-        for vector in VECTORS..2 * VECTORS {
-            V::prefetch(target.as_ptr().wrapping_add(row * stride + vector * V::LANES));
+        for column in (0..width).step_by(CACHE_LINE / size_of::<T>()) {
+            V::prefetch(next.wrapping_add(row * stride + column));
         }
     }
     for (k, right) in (0..DEPTH).zip(strip.chunks_exact(width)) {
         let right: [V; VECTORS] = load_row(right);
+        // Narrow strips come slowly enough for the processor's own prefetching.
+        if size_of_val(&right) > CACHE_LINE {
+            V::prefetch_far(later.wrapping_byte_add(k * CACHE_LINE));
+        }
         pivot = V::apply(Op::WrappingAdd, pivot, V::constant(T::UNIT));
         for row in 0..ROWS {
             let old = sums[row];

@@ -3,6 +3,7 @@
 pub(in crate::paths) mod bits;
 mod kernels;
 mod pivot_rows;
+mod tasks;
 mod update;
 mod vector;
 mod witness;
@@ -11,12 +12,13 @@ mod x86;
 
 use std::ops::Range;
 
-use rayon::prelude::*;
+use star_core::backend::Cores;
 use star_core::{Element, Simd};
 
 pub(crate) use kernels::Kernels;
 use pivot_rows::PivotRows;
-use update::{TASK_ROWS, Update};
+use tasks::{Band, for_each_band, heights};
+use update::Update;
 
 use super::{Algebra, NO_VERTEX, Rounds, in_rounds};
 use crate::paths::{Matrix, Result, Value};
@@ -25,7 +27,8 @@ use crate::paths::{Matrix, Result, Value};
 /// first phase, which one thread runs; fewer would pass over the matrix more often.
 pub(super) const DEPTH: usize = 128;
 
-pub(super) struct Solve<T> {
+pub(super) struct Solve<'a, T> {
+    cores: &'a dyn Cores,
     algebra: Algebra<T>,
     kernels: Kernels<T>,
     /// The right panel, with a strip in each row.
@@ -35,9 +38,10 @@ pub(super) struct Solve<T> {
     cycles: Vec<T>,
 }
 
-impl<T: Value> Solve<T> {
+impl<'a, T: Value> Solve<'a, T> {
     pub fn new(
         simd: Simd,
+        cores: &'a dyn Cores,
         algebra: Algebra<T>,
         matrix: &Matrix<T>,
         is_traced: bool,
@@ -46,40 +50,37 @@ impl<T: Value> Solve<T> {
         let trace = || Ok((tails(matrix, algebra.zero)?, panel_for(matrix, &kernels)?));
         let trace: Option<Result<_>> = is_traced.then(trace);
         let panel = panel_for(matrix, &kernels)?;
-        Ok(Self { algebra, kernels, panel, trace: trace.transpose()?, cycles: Vec::new() })
+        Ok(Self { cores, algebra, kernels, panel, trace: trace.transpose()?, cycles: Vec::new() })
     }
 }
 
-impl<T: Value> Rounds<T> for Solve<T> {
+impl<T: Value> Rounds<T> for Solve<'_, T> {
     fn depth(&self) -> usize {
         DEPTH
     }
 
     fn round(&mut self, matrix: &mut Matrix<T>, pivots: Range<usize>) -> Result<()> {
-        let Self { algebra, kernels, panel, trace, cycles } = self;
-        let (device, n, stride) = (matrix.device().clone(), matrix.rows(), matrix.stride());
+        let Self { cores, algebra, kernels, panel, trace, cycles } = self;
+        let (cores, n, stride) = (*cores, matrix.rows(), matrix.stride());
         let (entries, panel) = (matrix.host_mut()?, panel.host_mut()?);
         let (before_stride, before, panel_before) = match trace {
             Some((before, panel)) => (before.stride(), before.host_mut()?, panel.host_mut()?),
             None => (0, &mut [][..], &mut [][..]),
         };
-        device.on_threads(|| {
-            let rows = PivotRows {
-                algebra,
-                kernels,
-                pivots: pivots.clone(),
-                columns: n,
-                entries: &entries[pivots.start * stride..pivots.end * stride],
-                before: &before[pivots.start * before_stride..pivots.end * before_stride],
-            };
-            rows.close(panel, panel_before, cycles);
+        let rows = PivotRows {
+            algebra,
+            kernels,
+            pivots: pivots.clone(),
+            columns: n,
+            entries: &entries[pivots.start * stride..pivots.end * stride],
+            before: &before[pivots.start * before_stride..pivots.end * before_stride],
+        };
+        rows.close(cores, panel, panel_before, cycles);
 
-            let (zero, depth) = (algebra.zero, pivots.len());
-            let update = Update { kernels, zero, depth, columns: n, panel, panel_before };
-            let tasks = with_traces(entries, TASK_ROWS * stride, before, TASK_ROWS * before_stride);
-            tasks.enumerate().with_max_len(1).for_each(|(task, (entries, before))| {
-                update.advance(task * TASK_ROWS, &pivots, entries, stride, before);
-            });
+        let (zero, depth) = (algebra.zero, pivots.len());
+        let update = Update { kernels, zero, depth, columns: n, panel, panel_before };
+        for_each_band(cores, n, &heights(cores, n), (entries, before), |band| {
+            update.advance(band, stride, &pivots)
         });
         Ok(())
     }
@@ -95,6 +96,7 @@ impl<T: Value> Rounds<T> for Solve<T> {
 
 pub(super) fn multiply<T: Value>(
     simd: Simd,
+    cores: &dyn Cores,
     algebra: Algebra<T>,
     left: &Matrix<T>,
     right: &Matrix<T>,
@@ -106,20 +108,33 @@ pub(super) fn multiply<T: Value>(
     let (panel, target) = (panel.host_mut()?, target.host_mut()?);
     let (left_rows, right_rows) = (left.host()?, right.host()?);
     in_rounds(device, left.columns(), DEPTH, target.len(), None, |pivots| {
-        device.on_threads(|| {
-            let rows = &right_rows[pivots.start * stride..pivots.end * stride];
-            let strips = panel.par_chunks_mut(DEPTH * kernels.width).enumerate();
-            strips.for_each(|(index, strip)| {
+        let rows = &right_rows[pivots.start * stride..pivots.end * stride];
+        for_each_strip(
+            cores,
+            kernels,
+            (panel, &mut []),
+            |Band { first_row: index, entries: strip, .. }| {
                 gather(rows, stride, strip_columns(index, kernels, columns), strip, kernels.width);
-            });
-            let update =
-                Update { kernels, zero, depth: pivots.len(), columns, panel, panel_before: &[] };
-            let factors = left_rows.par_chunks(TASK_ROWS * left.stride());
-            target.par_chunks_mut(TASK_ROWS * stride).zip(factors).for_each(|(target, factors)| {
-                let factors = update.left_panel(factors, left.stride(), &pivots);
-                update.add_product(&factors, target, stride, &mut []);
-            });
-        });
+            },
+        );
+        let update =
+            Update { kernels, zero, depth: pivots.len(), columns, panel, panel_before: &[] };
+        for_each_band(
+            cores,
+            left.rows(),
+            &heights(cores, left.rows()),
+            (target, &mut []),
+            |band| {
+                let factors = &left_rows[band.first_row * left.stride()..]
+                    [..band.entries.len() / stride * left.stride()];
+                update.add_product(
+                    &update.left_panel(factors, left.stride(), &pivots),
+                    band.entries,
+                    stride,
+                    &mut [],
+                );
+            },
+        );
         Ok(())
     })
 }
@@ -156,14 +171,13 @@ fn gather<E: Copy>(
     }
 }
 
-/// Chunks of entries, each with its chunk of predecessors, which is empty if the solve has none.
-fn with_traces<'a, T: Send>(
-    entries: &'a mut [T],
-    chunk: usize,
-    before: &'a mut [u32],
-    before_chunk: usize,
-) -> impl IndexedParallelIterator<Item = (&'a mut [T], &'a mut [u32])> {
-    let mut traces = before.chunks_mut(before_chunk.max(1));
-    let pairs = entries.chunks_mut(chunk).map(|part| (part, traces.next().unwrap_or_default()));
-    pairs.collect::<Vec<_>>().into_par_iter()
+/// Works on each strip of a panel, as a band whose first row is the strip's number.
+fn for_each_strip<T: Value>(
+    cores: &dyn Cores,
+    kernels: &Kernels<T>,
+    panel: (&mut [T], &mut [u32]),
+    work: impl Fn(Band<'_, T>) + Sync,
+) {
+    let strips = panel.0.len() / (DEPTH * kernels.width);
+    for_each_band(cores, strips, &vec![1; strips], panel, work);
 }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
+use star_core::backend::Cores;
 
 use super::kernels::{Kernels, Line, Steps};
-use super::{DEPTH, gather, strip_columns, with_traces, witness};
+use super::{Band, DEPTH, for_each_strip, gather, strip_columns, witness};
 use crate::paths::Value;
 use crate::paths::blocked::{Algebra, NO_VERTEX};
 
@@ -22,11 +22,17 @@ pub(super) struct PivotRows<'a, T> {
 
 impl<T: Value> PivotRows<'_, T> {
     /// Puts the rows' new entries and predecessors in the panel, and appends the pivots to `cycles`.
-    pub fn close(&self, panel: &mut [T], panel_before: &mut [u32], cycles: &mut Vec<T>) {
+    pub fn close(
+        &self,
+        cores: &dyn Cores,
+        panel: &mut [T],
+        panel_before: &mut [u32],
+        cycles: &mut Vec<T>,
+    ) {
         let (width, depth) = (self.kernels.width, self.pivots.len());
         let history = self.history(panel, cycles);
-        let strips = with_traces(panel, DEPTH * width, panel_before, DEPTH * width);
-        strips.enumerate().for_each(|(index, (strip, before))| {
+        for_each_strip(cores, self.kernels, (panel, panel_before), |band| {
+            let Band { first_row: index, entries: strip, before } = band;
             self.load(index, strip, before);
             let strip = &mut strip[..depth * width];
             match before {

@@ -2,19 +2,14 @@
 
 use std::ops::Range;
 
-use super::kernels::{Kernels, Line, Tile};
-use super::{DEPTH, gather, strip_columns, witness};
+use super::kernels::{FETCHED_BYTES, Kernels, Line, Tile};
+use super::{Band, DEPTH, gather, strip_columns, witness};
 use crate::paths::Value;
 
-/// The rows of a task: a multiple of each tile's height, and few enough to share out evenly.
-pub(super) const TASK_ROWS: usize = 24;
-/// So much of the right panel serves all rows of a task from the second cache before the next is read.
-const PANEL_BYTES_AT_ONCE: usize = 128 << 10;
+/// So many strips serve all rows of a task from the second cache before the next are read.
+const STRIPS_AT_ONCE: usize = 16;
 /// The entries of the largest tile.
 const MOST_IN_TILE: usize = 6 * 128;
-
-/// A task's part of the left panel.
-type Factors<T> = [Line<T>; TASK_ROWS];
 
 pub(super) struct Update<'a, T> {
     pub kernels: &'a Kernels<T>,
@@ -28,15 +23,9 @@ pub(super) struct Update<'a, T> {
 }
 
 impl<T: Value> Update<'_, T> {
-    /// Takes the rows from `first_row` on through a round.
-    pub fn advance(
-        &self,
-        first_row: usize,
-        pivots: &Range<usize>,
-        entries: &mut [T],
-        stride: usize,
-        before: &mut [u32],
-    ) {
+    /// Takes some rows through a round.
+    pub fn advance(&self, band: Band<'_, T>, stride: usize, pivots: &Range<usize>) {
+        let Band { first_row, entries, before } = band;
         let rows = entries.len() / stride;
         let is_pivot = |row: &usize| pivots.contains(&(first_row + row));
         if !(0..rows).all(|row| is_pivot(&row)) {
@@ -54,55 +43,59 @@ impl<T: Value> Update<'_, T> {
         }
     }
 
-    pub fn left_panel(&self, rows: &[T], stride: usize, pivots: &Range<usize>) -> Factors<T> {
-        let mut factors = [[self.zero; DEPTH]; TASK_ROWS];
+    pub fn left_panel(&self, rows: &[T], stride: usize, pivots: &Range<usize>) -> Vec<Line<T>> {
+        let lines = (rows.len() / stride).next_multiple_of(self.kernels.height);
+        let mut factors = vec![[self.zero; DEPTH]; lines];
         gather(rows, stride, pivots.clone(), factors.as_flattened_mut(), DEPTH);
         factors
     }
 
     pub fn add_product(
         &self,
-        factors: &Factors<T>,
+        factors: &[Line<T>],
         entries: &mut [T],
         stride: usize,
         before: &mut [u32],
     ) {
-        let (kernels, rows) = (self.kernels, entries.len() / stride);
-        let height = if before.is_empty() { kernels.height } else { kernels.traced_height };
-        let strips = self.columns.div_ceil(kernels.width);
-        let at_once = PANEL_BYTES_AT_ONCE / (kernels.width * size_of::<Line<T>>());
+        let (&Kernels { width, height, traced_height, .. }, rows) =
+            (self.kernels, entries.len() / stride);
+        let height = if before.is_empty() { height } else { traced_height };
+        let (strips, before_stride) = (self.columns.div_ceil(width), before.len() / rows);
         let (mut spare, mut witnesses) = ([self.zero; MOST_IN_TILE], [self.zero; MOST_IN_TILE]);
-        let before_stride = before.len() / rows;
-        for first_strip in (0..strips).step_by(at_once) {
-            for top in (0..rows).step_by(height) {
-                let tile_rows = height.min(rows - top);
-                let band = &mut entries[top * stride..(top + tile_rows) * stride];
-                for index in first_strip..strips.min(first_strip + at_once) {
-                    let columns = strip_columns(index, kernels, self.columns);
-                    let mut run = |target: &mut [T], stride| {
-                        self.tile(&factors[top..], index, target, stride, &mut witnesses)
-                    };
-                    if tile_rows == height && columns.len() == kernels.width {
-                        run(&mut band[columns.start..], stride);
+        for first in (0..strips).step_by(STRIPS_AT_ONCE) {
+            let end = strips.min(first + STRIPS_AT_ONCE);
+            for (bands_below, top) in
+                (0..rows.div_ceil(height)).rev().zip((0..rows).step_by(height))
+            {
+                let (band, left) = (top..rows.min(top + height), &factors[top..]);
+                let after_band =
+                    if bands_below > 0 { band.end * stride + first * width } else { end * width };
+                for index in first..end {
+                    let (columns, strip) = (
+                        strip_columns(index, self.kernels, self.columns),
+                        self.strip(self.panel, index),
+                    );
+                    let next =
+                        if index + 1 < end { top * stride + columns.end } else { after_band };
+                    let ahead = [
+                        entries.as_ptr().wrapping_add(next),
+                        self.later_part(index, bands_below).unwrap_or(strip).as_ptr(),
+                    ];
+                    let target = &mut entries[top * stride + columns.start..band.end * stride];
+                    if band.len() == height && columns.len() == width {
+                        self.run(Tile { left, strip, target, stride, ahead }, &mut witnesses);
                     } else {
-                        gather(band, stride, columns.clone(), &mut spare, kernels.width);
-                        run(&mut spare, kernels.width);
-                        gather(
-                            &spare,
-                            kernels.width,
-                            0..columns.len(),
-                            &mut band[columns.start..],
-                            stride,
+                        gather(target, stride, 0..columns.len(), &mut spare, width);
+                        self.run(
+                            Tile { left, strip, target: &mut spare, stride: width, ahead },
+                            &mut witnesses,
                         );
+                        gather(&spare, width, 0..columns.len(), target, stride);
                     }
                     if !before.is_empty() {
-                        let band = before.chunks_mut(before_stride).skip(top).take(tile_rows);
-                        for (row, witnesses) in band.zip(witnesses.chunks(kernels.width)) {
-                            witness::follow(
-                                witnesses,
-                                self.strip(self.panel_before, index),
-                                &mut row[columns.clone()],
-                            );
+                        for (row, witnesses) in band.clone().zip(witnesses.chunks(width)) {
+                            let row = &mut before[row * before_stride..][columns.clone()];
+                            witness::follow(witnesses, self.strip(self.panel_before, index), row);
                         }
                     }
                 }
@@ -110,15 +103,14 @@ impl<T: Value> Update<'_, T> {
         }
     }
 
-    fn tile(
-        &self,
-        left: &[Line<T>],
-        index: usize,
-        target: &mut [T],
-        stride: usize,
-        witnesses: &mut [T],
-    ) {
-        let tile = Tile { left, strip: self.strip(self.panel, index), target, stride };
+    /// A part of the strip that will take this one's place. The last bands each fetch one.
+    fn later_part(&self, index: usize, part: usize) -> Option<&[T]> {
+        let len = DEPTH * self.kernels.width;
+        let later = self.panel.get((index + STRIPS_AT_ONCE) * len..)?.get(..len)?;
+        later.chunks(FETCHED_BYTES / size_of::<T>()).nth(part)
+    }
+
+    fn run(&self, tile: Tile<'_, T>, witnesses: &mut [T]) {
         // SAFETY: the kernels are those of this processor.
         unsafe {
             match self.panel_before {

@@ -18,6 +18,10 @@ pub(super) trait Vector<T: Value>: Lanes<T> {
     /// Asks for memory that will soon be read. Any address will do.
     #[inline(always)]
     fn prefetch(_entry: *const T) {}
+
+    /// The same, into the second cache only.
+    #[inline(always)]
+    fn prefetch_far(_entry: *const T) {}
 }
 
 /// An array, which the compiler vectorises as the target allows.

@@ -96,6 +96,12 @@ macro_rules! register {
                 // SAFETY: a prefetch never faults.
                 unsafe { _mm_prefetch::<_MM_HINT_T0>(entry.cast()) }
             }
+
+            #[inline(always)]
+            fn prefetch_far(entry: *const T) {
+                // SAFETY: as above.
+                unsafe { _mm_prefetch::<_MM_HINT_T1>(entry.cast()) }
+            }
         }
     };
 }
