@@ -2,12 +2,11 @@
 //!
 //! A *strip* is some pivot rows, as wide as a tile, one row after the other.
 
-use std::array;
 use std::ops::Range;
 
 use star_core::Simd;
 
-use super::vector::{Portable, Vector};
+use super::vector::{Portable, Vector, copies};
 use super::{DEPTH, witness};
 use crate::paths::semiring::lanes::Op;
 use crate::paths::{Semiring, Value};
@@ -36,7 +35,8 @@ pub(crate) struct Kernels<T> {
 
 /// The update `target += left * strip` of one tile.
 pub(super) struct Tile<'a, T> {
-    pub left: &'a [Line<T>],
+    /// Lines, each of whose numbers has its [`copies`].
+    pub left: &'a [T],
     pub strip: &'a [T],
     pub target: &'a mut [T],
     /// The entries from one row of the target to the next.
@@ -147,7 +147,8 @@ fn tile<T, S, V, const ROWS: usize, const VECTORS: usize, const TRACED: bool>(
     V: Vector<T>,
 {
     let width = VECTORS * V::LANES;
-    let left: [&Line<T>; ROWS] = array::from_fn(|row| &left[row]);
+    let (copies, line) = (copies::<T>(), DEPTH * copies::<T>());
+    let left = &left[..ROWS * line];
     let mut pivot = V::constant(witness::none());
     let (mut sums, mut seen) = ([[pivot; VECTORS]; ROWS], [[pivot; VECTORS]; ROWS]);
     for (row, sums) in sums.iter_mut().enumerate() {
@@ -165,7 +166,8 @@ fn tile<T, S, V, const ROWS: usize, const VECTORS: usize, const TRACED: bool>(
         pivot = V::apply(Op::WrappingAdd, pivot, V::constant(T::UNIT));
         for row in 0..ROWS {
             let old = sums[row];
-            add_scaled::<T, S, V, VECTORS>(&mut sums[row], left[row][k], &right);
+            let to_pivot = V::repeat(&left[row * line + k * copies..][..copies]);
+            add_scaled::<T, S, V, VECTORS>(&mut sums[row], to_pivot, &right);
             if TRACED {
                 note_changes(&old, &sums[row], pivot, &mut seen[row]);
             }
@@ -223,7 +225,7 @@ fn steps<T, S, V, const VECTORS: usize, const PIVOTS: usize, const TRACED: bool>
             *onward = S::mul(V::constant(column[first + pivot]), entry);
         }
         for (row, &to_pivot) in own.iter_mut().zip(&column[first..]) {
-            add_scaled::<T, S, V, VECTORS>(row, to_pivot, &onward[pivot]);
+            add_scaled::<T, S, V, VECTORS>(row, V::constant(to_pivot), &onward[pivot]);
         }
         own[pivot] = onward[pivot];
     }
@@ -233,7 +235,7 @@ fn steps<T, S, V, const VECTORS: usize, const PIVOTS: usize, const TRACED: bool>
         let old: [V; VECTORS] = load_row(entries);
         let mut new = old;
         for (column, onward) in columns.iter().zip(&onward) {
-            add_scaled::<T, S, V, VECTORS>(&mut new, column[row], onward);
+            add_scaled::<T, S, V, VECTORS>(&mut new, V::constant(column[row]), onward);
         }
         store_row(new, entries);
         if TRACED {
@@ -251,11 +253,11 @@ fn steps<T, S, V, const VECTORS: usize, const PIVOTS: usize, const TRACED: bool>
 #[inline(always)]
 fn add_scaled<T: Value, S: Semiring<T>, V: Vector<T>, const VECTORS: usize>(
     row: &mut [V; VECTORS],
-    to_pivot: T,
+    to_pivot: V,
     onward: &[V; VECTORS],
 ) {
     for (sum, &onward) in row.iter_mut().zip(onward) {
-        *sum = S::add(*sum, S::mul(V::constant(to_pivot), onward));
+        *sum = S::add(*sum, S::mul(to_pivot, onward));
     }
 }
 

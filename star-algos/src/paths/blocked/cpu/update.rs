@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::kernels::{FETCHED_BYTES, Kernels, Line, Tile};
+use super::kernels::{FETCHED_BYTES, Kernels, Tile};
+use super::vector::copies;
 use super::{Band, DEPTH, gather, strip_columns, witness};
 use crate::paths::Value;
 
@@ -43,20 +44,17 @@ impl<T: Value> Update<'_, T> {
         }
     }
 
-    pub fn left_panel(&self, rows: &[T], stride: usize, pivots: &Range<usize>) -> Vec<Line<T>> {
+    pub fn left_panel(&self, rows: &[T], stride: usize, pivots: &Range<usize>) -> Vec<T> {
         let lines = (rows.len() / stride).next_multiple_of(self.kernels.height);
-        let mut factors = vec![[self.zero; DEPTH]; lines];
-        gather(rows, stride, pivots.clone(), factors.as_flattened_mut(), DEPTH);
+        let mut factors = vec![self.zero; lines * DEPTH * copies::<T>()];
+        for (line, row) in factors.chunks_mut(DEPTH * copies::<T>()).zip(rows.chunks(stride)) {
+            let places = line.chunks_exact_mut(copies::<T>());
+            places.zip(&row[pivots.clone()]).for_each(|(place, &entry)| place.fill(entry));
+        }
         factors
     }
 
-    pub fn add_product(
-        &self,
-        factors: &[Line<T>],
-        entries: &mut [T],
-        stride: usize,
-        before: &mut [u32],
-    ) {
+    pub fn add_product(&self, factors: &[T], entries: &mut [T], stride: usize, before: &mut [u32]) {
         let (&Kernels { width, height, traced_height, .. }, rows) =
             (self.kernels, entries.len() / stride);
         let height = if before.is_empty() { height } else { traced_height };
@@ -67,7 +65,8 @@ impl<T: Value> Update<'_, T> {
             for (bands_below, top) in
                 (0..rows.div_ceil(height)).rev().zip((0..rows).step_by(height))
             {
-                let (band, left) = (top..rows.min(top + height), &factors[top..]);
+                let (band, left) =
+                    (top..rows.min(top + height), &factors[top * DEPTH * copies::<T>()..]);
                 let after_band =
                     if bands_below > 0 { band.end * stride + first * width } else { end * width };
                 for index in first..end {

@@ -5,6 +5,12 @@ use std::array;
 use crate::paths::semiring::lanes::{Op, Primitives, Test, lanes};
 use crate::paths::{Lanes, Value};
 
+/// How often the left panel holds each number. A load alone fills a register from four bytes, where
+/// two would also take a shuffle.
+pub(super) const fn copies<T>() -> usize {
+    size_of::<u32>().div_ceil(size_of::<T>())
+}
+
 /// Lanes that can be read from memory and written to it.
 pub(super) trait Vector<T: Value>: Lanes<T> {
     const LANES: usize = size_of::<Self>() / size_of::<T>();
@@ -14,6 +20,12 @@ pub(super) trait Vector<T: Value>: Lanes<T> {
 
     /// Writes exactly that many entries.
     fn store(self, entries: &mut [T]);
+
+    /// The same number in every lane, from its [`copies`].
+    #[inline(always)]
+    fn repeat(copies: &[T]) -> Self {
+        Self::constant(copies[0])
+    }
 
     /// Asks for memory that will soon be read. Any address will do.
     #[inline(always)]

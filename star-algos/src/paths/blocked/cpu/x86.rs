@@ -13,7 +13,7 @@ use std::arch::x86_64::*;
 use std::marker::PhantomData;
 use std::mem::{transmute, transmute_copy};
 
-use bytemuck::{cast_slice, cast_slice_mut};
+use bytemuck::{cast_slice, cast_slice_mut, pod_read_unaligned};
 
 use super::vector::{Vector, apply_to_each};
 use crate::paths::Value;
@@ -51,7 +51,7 @@ macro_rules! register {
 
             #[inline(always)]
             fn apply(op: Op, a: Self, b: Self) -> Self {
-                let op = if op == Op::MinOfMagnitudes && !Self::HAS_QUICKER_MIN { Op::Min } else { op };
+                let op = if op == Op::MinOfMagnitudes && T::KIND != F32 { Op::Min } else { op };
                 // SAFETY: see the module. Any bits are a register of any type, and an array.
                 let bits = unsafe {
                     match (T::KIND, op) {
@@ -92,6 +92,15 @@ macro_rules! register {
             }
 
             #[inline(always)]
+            fn repeat(copies: &[T]) -> Self {
+                if T::KIND != U16 {
+                    return Self::splat(copies[0]);
+                }
+                // SAFETY: see the module.
+                Self(unsafe { $set32(pod_read_unaligned(cast_slice(copies))) }, PhantomData)
+            }
+
+            #[inline(always)]
             fn prefetch(entry: *const T) {
                 // SAFETY: a prefetch never faults.
                 unsafe { _mm_prefetch::<_MM_HINT_T0>(entry.cast()) }
@@ -117,6 +126,7 @@ register!(Avx2, __m256i, 4, _mm256_set1_epi16, _mm256_set1_epi32, _mm256_set1_ep
     (I32, Op::WrappingAdd) => _mm256_add_epi32,
     (I64, Op::WrappingAdd) => _mm256_add_epi64,
     (F32, Op::Min) => _mm256_min_ps,
+    // The minimum of integers competes less with the sums for a core's units.
     (F32, Op::MinOfMagnitudes) => _mm256_min_epi32,
     (F32, Op::Max) => _mm256_max_ps,
     (F32, Op::Add | Op::WrappingAdd) => _mm256_add_ps,
@@ -144,6 +154,7 @@ register!(Avx512, __m512i, 8, _mm512_set1_epi16, _mm512_set1_epi32, _mm512_set1_
     (I32, Op::WrappingAdd) => _mm512_add_epi32,
     (I64, Op::WrappingAdd) => _mm512_add_epi64,
     (F32, Op::Min) => _mm512_min_ps,
+    (F32, Op::MinOfMagnitudes) => _mm512_min_epi32,
     (F32, Op::Max) => _mm512_max_ps,
     (F32, Op::Add | Op::WrappingAdd) => _mm512_add_ps,
     (F32, Op::Sub) => _mm512_sub_ps,
@@ -160,9 +171,6 @@ register!(Avx512, __m512i, 8, _mm512_set1_epi16, _mm512_set1_epi32, _mm512_set1_
 });
 
 impl<T: Value> Avx2<T> {
-    /// AMD's cores have twice as many units for the minimum of integers.
-    const HAS_QUICKER_MIN: bool = matches!(T::KIND, F32);
-
     #[inline(always)]
     unsafe fn blend(
         test: Test,
@@ -194,8 +202,6 @@ impl<T: Value> Avx2<T> {
 }
 
 impl<T: Value> Avx512<T> {
-    const HAS_QUICKER_MIN: bool = false;
-
     #[inline(always)]
     unsafe fn blend(
         test: Test,
