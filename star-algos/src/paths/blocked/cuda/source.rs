@@ -184,15 +184,12 @@ mod tests {
     fn families<T: Value>(n: usize) -> Vec<String> {
         let round = |algebra, is_traced, files: &[(&str, &str)]| {
             let prelude = round_prelude::<T>(&algebra, Tuning::for_size::<T>(n), is_traced);
-            files.iter().fold(prelude, |text, (_, file)| text + file)
+            files.iter().map(|(_, file)| prelude.clone() + file).collect()
         };
         let other =
             if T::IS_FLOAT { T::algebra(Native::Elimination) } else { Algebra::of::<Everything>() };
-        vec![
-            entries::<T>(),
-            round(T::algebra(Native::MinPlus), true, &[HISTORY, PANELS, UPDATE, RESOLVE]),
-            round(other, false, &[HISTORY, PANELS]),
-        ]
+        let traced = round(T::algebra(Native::MinPlus), true, &[HISTORY, PANELS, UPDATE, RESOLVE]);
+        [vec![entries::<T>()], traced, round(other, false, &[HISTORY, PANELS, UPDATE])].concat()
     }
 
     #[test]
