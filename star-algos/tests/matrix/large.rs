@@ -9,7 +9,7 @@ use star_machine::Device;
 use star_machine::paths::{Matrix, Selective, Shortest, Widest};
 
 use crate::bits;
-use crate::support::devices::{is_cpu, turn_for_memory};
+use crate::support::devices::{is_cpu, report_skip, turn_for_memory};
 use crate::support::*;
 
 on_the_best_devices!(
@@ -85,6 +85,8 @@ fn beyond_32_bits(device: &Device) {
     let _turn = turn_for_memory();
     if !is_cpu(device) && device.memory_available() > 30 << 30 {
         check::<u16, _>(device, Shortest, SHORTEST, 46_567);
+    } else {
+        report_skip(&format!("46,567 vertices on {device}: they need a GPU with 30 GiB free"));
     }
 }
 
