@@ -52,6 +52,8 @@ pub use star_core::{
     Rows, Scalar, ScalarOperand, Simd, Slice, Stats, Table, View, ViewMut, Visitor, Word, control,
     data, host_memory_available,
 };
+#[doc(inline)]
+pub use star_fft as fft;
 #[cfg(feature = "cuda")]
 pub use star_gpu::cuda_source;
 #[cfg(feature = "io")]

@@ -33,7 +33,7 @@ pub use cpu::{Simd, host_memory_available};
 pub use data::{Arguments, Data, Visitor};
 pub use device::{Device, DeviceInfo, DeviceKind, HostBuffer, Options, Stats};
 #[doc(hidden)]
-pub use device::{Watch, backend};
+pub use device::{Watch, Workspace, backend};
 pub use element::{Element, Integer, Number, Row};
 pub use error::{Error, ErrorKind, Result};
 pub use field::{Field, Table};

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use rayon::prelude::*;
-use star_core::backend::{Backend, Block, Counters, Gpu, GpuKernel, Processor};
+use star_core::backend::{Backend, Block, Counters, Gpu, GpuKernel, GpuLimits, Grid, Processor};
 use star_core::frame::Routine;
 use star_core::isa::Instruction;
 use star_core::plan::{Plan, Statement};
@@ -36,7 +36,7 @@ pub(crate) struct Cuda {
     scratch: Block,
     /// Held across launches of which one leaves its result in the scratch for the next.
     sequence: Mutex<()>,
-    multiprocessors: usize,
+    limits: GpuLimits,
     has_early_starts: bool,
     counters: Arc<Counters>,
     stage: Arc<Stage>,
@@ -53,13 +53,13 @@ impl Cuda {
         let counters = Arc::default();
         Ok(Self {
             info: card.info(),
-            stage: Arc::new(Stage::new(&context, &counters, card.multiprocessors)?),
+            stage: Arc::new(Stage::new(&context, &counters, card.limits.multiprocessors)?),
             kernels: KernelCache::new(&context, compiler, &counters),
             context,
             transfers,
             scratch,
             sequence: Mutex::default(),
-            multiprocessors: card.multiprocessors,
+            limits: card.limits,
             has_early_starts: card.architecture >= 90,
             counters,
         })
@@ -78,7 +78,7 @@ impl Cuda {
     /// That of [`Backend::run`], for the instruction from which both arguments were made.
     unsafe fn launch(&self, launch: Launch, arguments: &Arguments) -> Result<()> {
         let function = self.function(Key::Instruction(launch.kernel))?;
-        let blocks = launch.blocks(function.resident_blocks * self.multiprocessors);
+        let blocks = launch.blocks(function.resident_blocks * self.limits.multiprocessors);
         self.counters.launches.fetch_add(1, Ordering::Relaxed);
         // SAFETY: every kernel takes `Arguments`, and the caller vouches for those.
         unsafe { function.launch(blocks, kernels::BLOCK_THREADS, arguments) }
@@ -112,7 +112,7 @@ unsafe impl Backend for Cuda {
     }
 
     unsafe fn run(&self, instruction: Instruction<'_>) -> Result<()> {
-        let plan = kernels::plan(instruction, self.multiprocessors)?;
+        let plan = kernels::plan(instruction, self.limits.multiprocessors)?;
         let arguments = Arguments::new(instruction, plan.steps, self.scratch.address);
         let _sequence =
             plan.prelude.map(|_| self.sequence.lock().unwrap_or_else(PoisonError::into_inner));
@@ -179,6 +179,19 @@ impl Gpu for Cuda {
             false => keys.into_par_iter().map(kernel).collect(),
         }
     }
+
+    fn limits(&self) -> GpuLimits {
+        self.limits
+    }
+
+    unsafe fn order(&self, awaited: usize, waiter: usize) -> Result<()> {
+        // SAFETY: passed on from the caller.
+        unsafe { Event::untimed(&self.context)?.order(awaited, waiter) }
+    }
+
+    fn synchronize_all_streams(&self) -> Result<()> {
+        self.context.synchronize_all_streams()
+    }
 }
 
 #[derive(Debug)]
@@ -189,14 +202,12 @@ struct EngineKernel {
 }
 
 impl GpuKernel for EngineKernel {
-    unsafe fn launch(&self, blocks: [usize; 2], threads: usize, parameter: &[u8]) -> Result<()> {
-        if blocks.contains(&0) {
+    unsafe fn launch(&self, grid: Grid, parameter: &[u8]) -> Result<()> {
+        if grid.blocks.contains(&0) {
             return Ok(());
         }
-        // The driver refuses a grid that is too large, so one beyond 32 bits must stay so.
-        let blocks = blocks.map(|count| u32::try_from(count).unwrap_or(u32::MAX));
         self.counters.launches.fetch_add(1, Ordering::Relaxed);
         // SAFETY: passed on from the caller.
-        unsafe { self.function.launch_grid(blocks, threads, parameter, self.starts_early) }
+        unsafe { self.function.launch_grid(grid, parameter, self.starts_early) }
     }
 }

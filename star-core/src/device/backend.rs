@@ -118,17 +118,53 @@ pub trait Gpu: Debug + Sync {
     /// For each source and name, that `extern "C"` function. Those that no cache has are compiled
     /// side by side.
     fn kernels(&self, sources: &[(&str, &str)]) -> Result<Vec<Arc<dyn GpuKernel>>>;
+
+    /// What an engine must fit its kernels to.
+    fn limits(&self) -> GpuLimits;
+
+    /// Makes later work on the stream `waiter` wait for what is now queued on `awaited`.
+    ///
+    /// # Safety
+    /// Both must be live streams of this GPU's primary context.
+    unsafe fn order(&self, awaited: usize, waiter: usize) -> Result<()>;
+
+    /// Waits for the work on every stream, the users' own included.
+    fn synchronize_all_streams(&self) -> Result<()>;
+}
+
+/// The sizes of a GPU.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GpuLimits {
+    /// How many multiprocessors it has.
+    pub multiprocessors: usize,
+    /// The most shared memory that a block can have.
+    pub shared_bytes: usize,
+    /// The size of the second cache.
+    pub cache_bytes: usize,
+}
+
+/// How a kernel is started.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Grid {
+    /// The blocks across and down.
+    pub blocks: [usize; 2],
+    /// The threads of each.
+    pub threads: usize,
+    /// The bytes of its `extern __shared__` array.
+    pub shared_bytes: usize,
+    /// The stream to use in place of the device's.
+    pub stream: Option<usize>,
 }
 
 /// A compiled kernel.
 pub trait GpuKernel: Debug + Send + Sync {
-    /// Queues it on the device's stream, in a grid of `blocks` across and down.
+    /// Queues it.
     ///
     /// # Safety
     /// The kernel must take one parameter of these bytes, and be safe to run with it. From sm_90 on
     /// it may start before the kernel ahead of it has ended, so each of its threads must begin with
-    /// `griddepcontrol.wait`.
-    unsafe fn launch(&self, blocks: [usize; 2], threads: usize, parameter: &[u8]) -> Result<()>;
+    /// `griddepcontrol.wait`. A stream must be a live one of the GPU's primary context.
+    unsafe fn launch(&self, grid: Grid, parameter: &[u8]) -> Result<()>;
 }
 
 /// The counts that [`Stats`](crate::Stats) reports.

@@ -4,6 +4,7 @@ pub mod backend;
 mod host_buffer;
 mod options;
 mod pool;
+mod workspace;
 
 use std::fmt;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -12,6 +13,7 @@ use std::time::Duration;
 
 pub use host_buffer::HostBuffer;
 pub use options::Options;
+pub use workspace::Workspace;
 
 use crate::cpu::Cpu;
 use crate::{ErrorKind, Result};

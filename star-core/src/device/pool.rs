@@ -30,7 +30,7 @@ struct State {
 }
 
 /// One of the sizes in which blocks come.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct SizeClass {
     index: usize,
     bytes: usize,

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use cudarc::driver::result;
 use cudarc::driver::sys::{self, CUdevice, CUdevice_attribute::*};
+use star_core::backend::GpuLimits;
 use star_core::{DeviceInfo, Result};
 
 use super::{Doing, describe, unavailable};
@@ -22,7 +23,7 @@ pub(crate) struct Card {
     pub architecture: i32,
     /// The newest CUDA that the driver runs, as `1000 * major + 10 * minor`.
     pub(super) driver_version: i32,
-    pub multiprocessors: usize,
+    pub limits: GpuLimits,
     pub(super) has_memory_pools: bool,
 }
 
@@ -53,7 +54,7 @@ impl Card {
     pub fn info(&self) -> DeviceInfo {
         let details = format!(
             "{} multiprocessors, sm_{}, driver for CUDA {}.{}",
-            self.multiprocessors,
+            self.limits.multiprocessors,
             self.architecture,
             self.driver_version / 1000,
             self.driver_version % 1000 / 10
@@ -75,7 +76,12 @@ impl Card {
             architecture: 10 * attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?
                 + attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?,
             driver_version,
-            multiprocessors: attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)? as usize,
+            limits: GpuLimits {
+                multiprocessors: attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT)? as usize,
+                shared_bytes: attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)?
+                    as usize,
+                cache_bytes: attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE)? as usize,
+            },
             has_memory_pools: attribute(CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED)? != 0,
         })
     }

@@ -52,6 +52,11 @@ impl Context {
         unsafe { result::stream::synchronize(self.enter()?) }.doing("finish its work")
     }
 
+    pub fn synchronize_all_streams(&self) -> Result<()> {
+        self.enter()?;
+        result::ctx::synchronize().doing("finish its work")
+    }
+
     pub fn span(&self, address: usize) -> CudaSpan {
         // Whoever borrows the memory is about to make CUDA calls on this thread. If binding fails,
         // those report it.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use cudarc::driver::result::event;
-use cudarc::driver::sys::{CUevent, CUevent_flags};
+use cudarc::driver::result::{event, stream};
+use cudarc::driver::sys::{CUevent, CUevent_flags, CUevent_wait_flags, CUstream};
 use star_core::Result;
 
 use super::{Context, Doing};
@@ -39,6 +39,20 @@ impl Event {
     pub fn record(&self) -> Result<()> {
         // SAFETY: the event and the stream live as long as `self`.
         unsafe { event::record(self.raw, self.context.enter()?) }.doing("record an event")
+    }
+
+    /// Makes later work on the stream `waiter` wait for what is now queued on `awaited`.
+    ///
+    /// # Safety
+    /// Both must be live streams of this context.
+    pub unsafe fn order(self, awaited: usize, waiter: usize) -> Result<()> {
+        let flags = CUevent_wait_flags::CU_EVENT_WAIT_DEFAULT;
+        // SAFETY: passed on from the caller. The driver keeps an event until it has been passed.
+        unsafe {
+            event::record(self.raw, awaited as CUstream)
+                .and_then(|()| stream::wait_event(waiter as CUstream, self.raw, flags))
+        }
+        .doing("order two streams")
     }
 
     pub fn wait(&self) -> Result<()> {

@@ -9,7 +9,7 @@ use cudarc::driver::result;
 use cudarc::driver::sys::{self, CUfunction, CUmodule};
 use foldhash::HashMap;
 use star_core::Result;
-use star_core::backend::Counters;
+use star_core::backend::{Counters, Grid};
 
 use super::disk_cache::DiskCache;
 use super::{Compiler, Context, Doing};
@@ -98,6 +98,8 @@ pub(crate) struct Function {
     raw: CUfunction,
     /// How many of its blocks a multiprocessor runs at once.
     pub resident_blocks: usize,
+    /// The dynamic shared memory that the driver has been told to allow it.
+    allowed_shared_bytes: Mutex<usize>,
 }
 
 // SAFETY: modules and functions may be used from any thread that has entered their context.
@@ -114,8 +116,13 @@ impl Function {
         unsafe {
             let module = result::module::load_data(code.as_ptr().cast()).doing(ACTION)?;
             let context = Arc::clone(context);
-            let mut function =
-                Self { context, module, raw: std::ptr::null_mut(), resident_blocks: 1 };
+            let mut function = Self {
+                context,
+                module,
+                raw: std::ptr::null_mut(),
+                resident_blocks: 1,
+                allowed_shared_bytes: Mutex::default(),
+            };
             function.raw = result::module::get_function(module, entry).doing(ACTION)?;
             function.resident_blocks = function.resident_blocks_of(threads)?;
             Ok(function)
@@ -156,11 +163,14 @@ impl Function {
     /// As for that. A kernel that starts early must itself wait for the other, which needs sm_90.
     pub unsafe fn launch_grid(
         &self,
-        [across, down]: [u32; 2],
-        threads: usize,
+        grid: Grid,
         arguments: &[u8],
         starts_early: bool,
     ) -> Result<()> {
+        let own_stream = self.context.enter()?;
+        self.allow_shared_bytes(grid.shared_bytes)?;
+        // The driver refuses a grid that is too large, so one beyond 32 bits must stay so.
+        let [across, down] = grid.blocks.map(|count| u32::try_from(count).unwrap_or(u32::MAX));
         let mut early = sys::CUlaunchAttribute {
             id: sys::CUlaunchAttributeID::CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
             pad: [0; _],
@@ -171,11 +181,11 @@ impl Function {
             gridDimX: across,
             gridDimY: down,
             gridDimZ: 1,
-            blockDimX: threads as u32,
+            blockDimX: grid.threads as u32,
             blockDimY: 1,
             blockDimZ: 1,
-            sharedMemBytes: 0,
-            hStream: self.context.enter()?,
+            sharedMemBytes: grid.shared_bytes as u32,
+            hStream: grid.stream.map_or(own_stream, |stream| stream as sys::CUstream),
             attrs: &raw mut early,
             numAttrs: starts_early.into(),
         };
@@ -190,6 +200,18 @@ impl Function {
             )
         }
         .doing("launch a kernel")
+    }
+
+    fn allow_shared_bytes(&self, bytes: usize) -> Result<()> {
+        let mut allowed = self.allowed_shared_bytes.lock().unwrap_or_else(PoisonError::into_inner);
+        if bytes > *allowed {
+            let limit = sys::CUfunction_attribute::CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES;
+            // SAFETY: the function is loaded.
+            unsafe { sys::cuFuncSetAttribute(self.raw, limit, bytes as i32) }
+                .doing("give a kernel its shared memory")?;
+            *allowed = bytes;
+        }
+        Ok(())
     }
 
     /// As [`launch`](Self::launch), with all blocks running at once, so that they can wait for each

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use bytemuck::NoUninit;
 use star_core::Device;
-use star_core::backend::{Gpu, GpuKernel};
+use star_core::backend::{Gpu, GpuKernel, Grid};
 
 use entries::Block;
 pub(super) use source::semiring_source;
@@ -45,7 +45,9 @@ unsafe fn launch(
     parameter: &impl NoUninit,
 ) -> Result<()> {
     // SAFETY: passed on from the caller.
-    Ok(unsafe { kernel.launch(blocks, threads, bytemuck::bytes_of(parameter)) }?)
+    Ok(unsafe {
+        kernel.launch(Grid { blocks, threads, ..Grid::default() }, bytemuck::bytes_of(parameter))
+    }?)
 }
 
 /// `Round` of round.cuh.
