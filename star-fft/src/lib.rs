@@ -2,6 +2,7 @@
 //!
 //! Depend on the `star-machine` crate instead: only its re-exports are stable.
 
+pub mod associative;
 mod engine;
 mod float;
 mod roots;
