@@ -48,9 +48,9 @@ pub use devices::{Inventory, devices, open, open_with};
 pub use star_algos::{graph, paths};
 pub use star_core::{
     Arguments, Array, Comparison, CudaSpan, Data, Device, DeviceInfo, DeviceKind, Element, Error,
-    ErrorKind, Field, HostBuffer, Index, Integer, Number, Operand, Options, Program, Result, Row,
-    Rows, Scalar, ScalarOperand, Simd, Slice, Stats, Table, View, ViewMut, Visitor, Word, control,
-    data, host_memory_available,
+    ErrorKind, Field, HostBuffer, Index, Integer, Item, Number, Operand, Options, Program, Result,
+    Row, Rows, Scalar, ScalarOperand, Simd, Slice, Stats, Table, View, ViewMut, Visitor, Word,
+    control, data, host_memory_available,
 };
 #[doc(inline)]
 pub use star_fft as fft;

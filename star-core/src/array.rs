@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use crate::element::sealed::Wrapper;
 use crate::error::{Site, ensure_equal};
 use crate::value::{Input, Lanes, Shape, Value};
-use crate::{Device, Element, Result};
+use crate::{Device, Item, Result};
 
 /// Elements side by side in a device's memory, as in a `Vec`.
 ///
@@ -25,7 +25,7 @@ use crate::{Device, Element, Result};
 #[must_use]
 pub struct Array<T>(pub(crate) Value, PhantomData<T>);
 
-impl<T: Element> Array<T> {
+impl<T: Item> Array<T> {
     /// `len` zeros.
     #[track_caller]
     pub fn zeros(device: &Device, len: usize) -> Self {
@@ -102,7 +102,7 @@ impl<T: Element> Array<T> {
     }
 }
 
-impl<T: Element> Wrapper for Array<T> {
+impl<T: Item> Wrapper for Array<T> {
     fn wrap(value: Value) -> Self {
         Self(value, PhantomData)
     }

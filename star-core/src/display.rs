@@ -4,7 +4,7 @@ use std::fmt::{self, Debug, Display, Formatter};
 
 use crate::program::recorder::{self, Recorded};
 use crate::value::Value;
-use crate::{Array, Element, ErrorKind, Field, Number, Result, Scalar, Slice, Table, Word};
+use crate::{Array, Element, ErrorKind, Field, Item, Number, Result, Scalar, Slice, Table, Word};
 
 const MOST_ROWS: usize = 16;
 const MOST_BITS: usize = 128;
@@ -104,7 +104,7 @@ printed!([T: Element] Field<T>, |x| &x.0, |field, f| {
     show(f, field.section(..len.min(MOST_ROWS)).to_vec(), |f, rows| list(f, len, rows))
 });
 
-printed!([T: Element] Array<T>, |x| &x.0, |array, f| {
+printed!([T: Item] Array<T>, |x| &x.0, |array, f| {
     write!(f, "Array<{}>({} on {}) ", T::NAME, array.len(), array.device())?;
     show(f, array.0.read_vec::<T>(array.len().min(MOST_ROWS)), |f, x| list(f, array.len(), x))
 });

@@ -2,6 +2,8 @@
 
 use std::fmt::Debug;
 
+use num_complex::Complex;
+
 use crate::isa::{Encoding, Format};
 use crate::value::Value;
 use crate::{Operand, Scalar, Word};
@@ -43,8 +45,17 @@ use sealed::{Key, Layout};
 /// What a [`Scalar`] holds: `bool`, a float, or an integer of up to 128 bits.
 pub trait Number: Key + Operand<Self> + Debug + PartialOrd {}
 
-/// What an [`Array`](crate::Array) holds: a float, or an integer of up to 64 bits.
-pub trait Element: Number + bytemuck::Pod + Row<OnDevice = Scalar<Self>> {}
+/// What an [`Array`](crate::Array) holds: an [`Element`], or a complex number of `f32` or `f64`.
+pub trait Item: Layout + bytemuck::Pod + Debug + PartialEq {}
+
+/// An [`Item`] that a [`Field`](crate::Field) can hold too: a float, or an integer of up to 64 bits.
+pub trait Element: Item + Number + Row<OnDevice = Scalar<Self>> {}
+
+/// A part of a complex number.
+pub trait Real: Element {
+    /// The name of that number's type.
+    const COMPLEX_NAME: &'static str;
+}
 
 /// What a row of a [`Field`](crate::Field) is: an [`Element`], or a [`Word`] of any length.
 pub trait Row: Layout {
@@ -94,6 +105,7 @@ macro_rules! number {
 
 macro_rules! element {
     ($type:ident) => {
+        impl Item for $type {}
         impl Element for $type {}
 
         impl Row for $type {
@@ -138,6 +150,10 @@ macro_rules! float {
             );
         };
         element!($type);
+
+        impl Real for $type {
+            const COMPLEX_NAME: &'static str = concat!("Complex<", stringify!($type), ">");
+        }
     };
 }
 
@@ -157,6 +173,14 @@ integers! { Signed, i128:
 }
 float!(f32, i32);
 float!(f64, i64);
+
+impl<T: Real> Layout for Complex<T> {
+    const NAME: &'static str = T::COMPLEX_NAME;
+    const ENCODING: Encoding = T::ENCODING;
+    const WIDTH: usize = 2 * T::WIDTH;
+}
+
+impl<T: Real> Item for Complex<T> {}
 
 impl Layout for Word {
     const NAME: &'static str = "Word";

@@ -151,7 +151,7 @@ impl fmt::Debug for Error {
 impl std::error::Error for Error {}
 
 /// A call from the user's program.
-// Public only because a plan mentions it.
+// Public only for plans and for the tuned engines.
 #[derive(Clone, Copy, Debug)]
 pub struct Site {
     operation: &'static str,
@@ -165,14 +165,16 @@ impl fmt::Display for Site {
 }
 
 impl Site {
+    /// The call of `operation` that led here.
     #[track_caller]
-    pub(crate) fn of(operation: &'static str) -> Self {
+    #[inline]
+    pub fn of(operation: &'static str) -> Self {
         Self { operation, location: Location::caller() }
     }
 
     /// Runs `body`, and blames this call for an error that no earlier one caused.
     #[inline]
-    pub(crate) fn run<T>(self, body: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub fn run<T>(self, body: impl FnOnce() -> Result<T>) -> Result<T> {
         let result = body().map_err(|error| self.blame(error));
         if recorder::is_active() {
             recorder::end_call(self, result.as_ref().err());

@@ -11,6 +11,7 @@ mod data;
 mod display;
 mod element;
 mod error;
+mod external;
 mod field;
 mod movement;
 mod position;
@@ -34,7 +35,7 @@ pub use data::{Arguments, Data, Visitor};
 pub use device::{Device, DeviceInfo, DeviceKind, HostBuffer, Options, Stats};
 #[doc(hidden)]
 pub use device::{Watch, Workspace, backend};
-pub use element::{Element, Integer, Number, Row};
+pub use element::{Element, Integer, Item, Number, Row};
 pub use error::{Error, ErrorKind, Result};
 pub use field::{Field, Table};
 pub use isa::Comparison;
@@ -46,6 +47,8 @@ pub use scalar::Scalar;
 pub use slice::Slice;
 pub use view::{CudaSpan, View, ViewMut};
 pub use word::Word;
+#[doc(hidden)]
+pub use {cpu::zeroed_vec, element::Real, error::Site, external::Extern};
 
 #[cfg(not(all(target_pointer_width = "64", target_endian = "little")))]
 compile_error!("star-machine needs a 64-bit little-endian target, whose layout a GPU shares");

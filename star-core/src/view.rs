@@ -6,7 +6,7 @@ use crate::error::Site;
 use crate::isa::{LINE_ROWS, Planes};
 use crate::position::Position;
 use crate::value::{Hold, Input, Value};
-use crate::{Array, Device, Element, Error, Field, Result, Row, Slice};
+use crate::{Array, Device, Error, Field, Item, Result, Row, Slice};
 
 /// Memory on a GPU, and the stream in whose order it may be used.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,8 +40,9 @@ struct Layout {
     memory: Memory,
     /// The elements from the first to the last, gaps included.
     extent: usize,
-    shape: Vec<usize>,
-    strides: Vec<usize>,
+    /// The shape and then the strides, unless the elements lie side by side on one axis: such a view
+    /// is made for every call on a slice, and must not allocate.
+    axes: Option<Box<[usize]>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -51,8 +52,17 @@ enum Memory {
 }
 
 impl Layout {
+    #[inline]
     fn flat(memory: Memory, len: usize) -> Self {
-        Self { memory, extent: len, shape: vec![len], strides: vec![1] }
+        Self { memory, extent: len, axes: None }
+    }
+
+    #[inline]
+    fn shape_and_strides(&self) -> (&[usize], &[usize]) {
+        match &self.axes {
+            Some(axes) => axes.split_at(axes.len() / 2),
+            None => (std::slice::from_ref(&self.extent), &[1]),
+        }
     }
 
     fn strided(self, shape: &[usize], strides: &[usize]) -> Result<Self> {
@@ -67,7 +77,7 @@ impl Layout {
                 format!("shape {shape:?} with strides {strides:?} exceeds {len} elements");
             return Err(Error::invalid(message));
         }
-        Ok(Self { extent, shape: shape.to_vec(), strides: strides.to_vec(), ..self })
+        Ok(Self { extent, axes: Some([shape, strides].concat().into()), ..self })
     }
 
     fn of_array(device: &Device, planes: Planes, len: usize) -> Self {
@@ -84,7 +94,7 @@ impl Layout {
 
 macro_rules! view {
     ($type:ident, $slice:ty, $pointer:ident) => {
-        impl<'a, T: Element> $type<'a, T> {
+        impl<'a, T: Item> $type<'a, T> {
             /// A view of a slice on the host.
             pub fn from_slice(elements: $slice) -> Self {
                 Self::new(Layout::flat(Memory::Host(elements.$pointer() as usize), elements.len()))
@@ -106,12 +116,12 @@ macro_rules! view {
 
             /// The length of each axis.
             pub fn shape(&self) -> &[usize] {
-                &self.layout.shape
+                self.layout.shape_and_strides().0
             }
 
             /// The elements from one index to the next, on each axis.
             pub fn strides(&self) -> &[usize] {
-                &self.layout.strides
+                self.layout.shape_and_strides().1
             }
 
             /// The memory from the first element to the last, if it is the host's.
@@ -138,7 +148,7 @@ macro_rules! view {
 view!(View, &'a [T], as_ptr);
 view!(ViewMut, &'a mut [T], as_mut_ptr);
 
-impl<T: Element> ViewMut<'_, T> {
+impl<T: Item> ViewMut<'_, T> {
     /// The memory from the first element to the last, if it is the host's.
     pub fn as_mut_slice(&mut self) -> Option<&mut [T]> {
         let Memory::Host(address) = self.layout.memory else { return None };
@@ -148,7 +158,7 @@ impl<T: Element> ViewMut<'_, T> {
 }
 
 /// # Lending
-impl<T: Element> Array<T> {
+impl<T: Item> Array<T> {
     /// Lends the elements to `user`. Work on a GPU's must be queued on the view's stream, or be
     /// ordered with it, before `user` returns.
     ///

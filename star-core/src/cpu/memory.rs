@@ -52,7 +52,7 @@ pub(crate) fn ensure_host_memory(bytes: usize) -> Result<()> {
 }
 
 /// `vec![0; len]`, with an error in place of an abort.
-pub(crate) fn zeroed_vec<T: Pod>(len: usize) -> Result<Vec<T>> {
+pub fn zeroed_vec<T: Pod>(len: usize) -> Result<Vec<T>> {
     ensure_host_memory(len.saturating_mul(size_of::<T>()))?;
     bytemuck::try_zeroed_vec(len).map_err(|()| exhausted(len as u128 * size_of::<T>() as u128))
 }

@@ -24,8 +24,8 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-pub use memory::host_memory_available;
-pub(crate) use memory::{ensure_host_memory, zeroed_vec};
+pub(crate) use memory::ensure_host_memory;
+pub use memory::{host_memory_available, zeroed_vec};
 pub use simd::Simd;
 
 use crate::backend::{Backend, Block, Counters, Processor};

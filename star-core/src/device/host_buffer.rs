@@ -6,7 +6,7 @@ use std::ops::{Deref, DerefMut};
 
 use super::backend::Block;
 use crate::error::Site;
-use crate::{Device, Element, Error, Result};
+use crate::{Device, Error, Item, Result};
 
 /// A slice in host memory that is pinned for a GPU, and ordinary for a CPU.
 ///
@@ -27,7 +27,7 @@ pub struct HostBuffer<T> {
     element: PhantomData<T>,
 }
 
-impl<T: Element> HostBuffer<T> {
+impl<T: Item> HostBuffer<T> {
     /// A buffer of `len` zeros.
     #[track_caller]
     pub fn zeros(device: &Device, len: usize) -> Result<Self> {
@@ -44,7 +44,7 @@ fn too_long(len: usize) -> Error {
     Error::invalid(format!("{len} elements exceed the address space"))
 }
 
-impl<T: Element> Deref for HostBuffer<T> {
+impl<T: Item> Deref for HostBuffer<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
@@ -53,14 +53,14 @@ impl<T: Element> Deref for HostBuffer<T> {
     }
 }
 
-impl<T: Element> DerefMut for HostBuffer<T> {
+impl<T: Item> DerefMut for HostBuffer<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: as in `deref`; and transfers end before they return, so nothing else uses it.
         unsafe { std::slice::from_raw_parts_mut(self.block.address as *mut T, self.len) }
     }
 }
 
-impl<T: Element> fmt::Debug for HostBuffer<T> {
+impl<T: Item> fmt::Debug for HostBuffer<T> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "HostBuffer<{}> ", T::NAME)?;
         crate::display::list(f, self.len, self.iter())

@@ -164,6 +164,12 @@ impl Device {
         self.0.pool.available()
     }
 
+    /// The most bytes that its values may take in all.
+    #[doc(hidden)]
+    pub fn memory_limit(&self) -> usize {
+        self.0.pool.limit
+    }
+
     /// Returns the memory that is kept for reuse to the system.
     pub fn trim(&self) -> Result<()> {
         self.0.pool.trim();

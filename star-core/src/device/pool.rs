@@ -17,7 +17,7 @@ const STEP_BITS: u32 = 6;
 const KEPT_SHARE: usize = 8;
 
 pub(crate) struct Pool {
-    limit: usize,
+    pub limit: usize,
     most_kept: usize,
     state: Mutex<State>,
 }

@@ -8,7 +8,7 @@ use crate::isa::{Gate, Op, Procedure};
 pub(crate) const TURN_STEPS: u64 = 1;
 
 pub(super) fn model_steps(step: &Step) -> u64 {
-    let read = step.inputs[0].window().map_or(0, |window| window.columns);
+    let read = || step.inputs[0].window().map_or(0, |window| window.columns);
     let steps = match step.action {
         // A word is broadcast to all columns of the selected rows at once.
         Action::Run(Op::Sweep {
@@ -17,8 +17,8 @@ pub(super) fn model_steps(step: &Step) -> u64 {
         }) if step.inputs[1].window().is_none() && step.effect != Effect::Creates => 1,
         Action::Run(Op::Sweep { width, .. }) => width,
         Action::Run(Op::ReadRow | Op::WriteRow) => 1,
-        Action::Run(_) | Action::Columns => read.max(step.outputs[0].columns),
-        Action::Calculate(_) | Action::Copy => 0,
+        Action::Run(_) | Action::Columns => read().max(step.outputs[0].columns),
+        Action::Calculate(_) | Action::Copy | Action::Extern(_) => 0,
     };
     steps as u64
 }

@@ -60,7 +60,7 @@ impl Plan {
 
     /// A step in one line.
     pub fn describe(&self, step: &Step) -> String {
-        let (name, shown) = name_of(step);
+        let (name, shown) = name_of(step, self);
         let mut text =
             format!("{name}({})", list(step.inputs[..shown].iter().map(|&x| self.operand(x))));
         let selection = match step.action {
@@ -127,10 +127,11 @@ fn noted(text: &str, indent: usize, note: &impl Display) -> String {
 }
 
 /// What a step is called, and how many of its inputs are operands.
-fn name_of(step: &Step) -> (&'static str, usize) {
+fn name_of<'a>(step: &Step, plan: &'a Plan) -> (&'a str, usize) {
     let all = step.inputs.len();
     match step.action {
         Action::Copy | Action::Columns => ("copy", 1),
+        Action::Extern(number) => (plan.externs[number].name(), all),
         Action::Run(Op::Sweep { procedure, .. }) => match procedure {
             Procedure::Logic(Gate::Or) if step.inputs[1..] == Step::COPY_OPERANDS => ("copy", 1),
             Procedure::Logic(Gate::Xor) if step.inputs[1] == ALL_ROWS => ("not", 1),

@@ -1,18 +1,20 @@
 //! The host's part in a run: whatever the back end has not taken over.
 
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::Arc;
 
 use super::frame::{Frame, Routine};
 use super::plan::{Action, Kind, Plan, Statement, Step, Term};
-use crate::Result;
 use crate::backend::Backend;
 use crate::error::Site;
 use crate::isa::{Instruction, Operand, Planes};
+use crate::{Extern, Result};
 
 #[derive(Debug)]
 pub(super) enum Task {
     Routine(Box<dyn Routine>),
     Step(Step),
+    Extern(Arc<dyn Extern>, Step),
     Count(u64),
     If { condition: Term, then: Vec<Task>, otherwise: Vec<Task> },
     Loop { body: Vec<Task>, site: Site },
@@ -31,7 +33,10 @@ pub(super) fn prepare(
         let (task, taken) = match (backend.compile(plan, statements)?, &statement.kind) {
             (Some((routine, taken)), _) => (Task::Routine(routine), taken),
             (None, Kind::Pass(_)) => unreachable!("a back end compiles every pass"),
-            (None, Kind::Step(step)) => (Task::Step(step.clone()), 1),
+            (None, Kind::Step(step)) => match step.action {
+                Action::Extern(i) => (Task::Extern(Arc::clone(&plan.externs[i]), step.clone()), 1),
+                _ => (Task::Step(step.clone()), 1),
+            },
             (None, Kind::Count(steps)) => (Task::Count(*steps), 1),
             (None, Kind::If { condition, then, otherwise }) => {
                 let (then, otherwise) = (nested(then)?, nested(otherwise)?);
@@ -61,6 +66,7 @@ pub(super) unsafe fn run(
             match task {
                 Task::Routine(routine) => routine.run(frame)?,
                 Task::Step(step) => run_step(step, backend, frame)?,
+                Task::Extern(work, step) => run_extern(&**work, step, frame)?,
                 Task::Count(steps) => frame.steps += steps,
                 Task::If { condition, then, otherwise } => {
                     let arm = if frame.number(*condition) != 0 { then } else { otherwise };
@@ -79,6 +85,15 @@ pub(super) unsafe fn run(
         }
     }
     Ok(Continue(()))
+}
+
+unsafe fn run_extern(work: &dyn Extern, step: &Step, frame: &Frame) -> Result<()> {
+    let address = |&term: &Term| frame.operand(term).planes().address;
+    let inputs: Vec<usize> = step.inputs.iter().map(address).collect();
+    // SAFETY: the variables have the lengths of the arrays that the step was recorded with, and the
+    // compiler gives its output no input's buffer.
+    unsafe { work.run(&inputs, frame.window(step.outputs[0]).address) }
+        .map_err(|error| step.blame(error))
 }
 
 #[inline]

@@ -1,10 +1,12 @@
 //! Where every instruction goes: to the back end, or during a capture to the recorder.
 
+use std::sync::Arc;
+
 use super::{Hold, Input, Shape, Value};
 use crate::isa::{Calculation, Instruction, Op, Operand, Planes};
 use crate::position::Position;
 use crate::program::recorder;
-use crate::{Device, Result};
+use crate::{Device, Extern, Result};
 
 impl Value {
     /// The word that a calculation gives. The host does all that it has the inputs for.
@@ -73,6 +75,48 @@ impl Value {
         assert!(first + columns <= self.columns());
         let target = self.planes_mut()?.band(first, columns);
         run(self.device(), op, inputs, &[target])
+    }
+
+    /// Issues other code's step, with a new output.
+    ///
+    /// # Safety
+    /// The step must be one for this device, and for values of these shapes.
+    pub(crate) unsafe fn issue_extern<const I: usize>(
+        device: &Device,
+        work: Arc<dyn Extern>,
+        inputs: [&Self; I],
+        shape: Shape,
+    ) -> Result<Self> {
+        if recorder::records(device) {
+            return recorder::with(|recorder| recorder.external(work, &inputs, shape, None));
+        }
+        let mut output = Self::uninitialised(device, shape)?;
+        // SAFETY: passed on from the caller.
+        unsafe { output.issue_extern_in_place(work, inputs) }.map(|()| output)
+    }
+
+    /// Issues other code's step, whose output is this value.
+    ///
+    /// # Safety
+    /// As for [`issue_extern`](Self::issue_extern).
+    pub(crate) unsafe fn issue_extern_in_place<const I: usize>(
+        &mut self,
+        work: Arc<dyn Extern>,
+        inputs: [&Self; I],
+    ) -> Result<()> {
+        if recorder::records(self.device()) {
+            let shape = self.shape();
+            *self = recorder::with(|recorder| recorder.external(work, &inputs, shape, Some(self)))?;
+            return Ok(());
+        }
+        let output = self.planes_mut()?.address;
+        let (mut holds, mut addresses) = ([const { Hold(None) }; I], [0; I]);
+        for ((input, hold), address) in inputs.iter().zip(&mut holds).zip(&mut addresses) {
+            *address = input.planes_on(self.device(), hold)?.address;
+        }
+        // SAFETY: the inputs are borrowed or held, the output is unshared, and the caller vouches
+        // for their sizes.
+        unsafe { work.run(&addresses, output) }
     }
 
     #[cold]

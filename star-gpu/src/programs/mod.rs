@@ -62,22 +62,21 @@ fn plane_steps(statements: &[Statement]) -> usize {
     size
 }
 
-fn any_instruction(statements: &[Statement], test: impl Fn(Op) -> bool) -> bool {
+fn any_step(statements: &[Statement], test: impl Fn(Action) -> bool) -> bool {
     let mut found = false;
-    for_each_step(statements, &mut |step| {
-        found |= matches!(step.action, Action::Run(op) if test(op))
-    });
+    for_each_step(statements, &mut |step| found |= test(step.action));
     found
 }
 
 fn uses_tables(statements: &[Statement]) -> bool {
-    any_instruction(statements, |_| true)
+    any_step(statements, |action| matches!(action, Action::Run(_)))
 }
 
-/// Whether a step needs blocks of a certain size, with shared memory of its own.
+/// Whether a step needs blocks of a certain size, with shared memory of its own, or is other code's.
 fn has_own_kernel(statements: &[Statement]) -> bool {
-    any_instruction(statements, |op| {
-        matches!(op, Op::Transpose | Op::Pack(_) | Op::Unpack(_) | Op::Indices)
+    any_step(statements, |action| match action {
+        Action::Run(op) => matches!(op, Op::Transpose | Op::Pack(_) | Op::Unpack(_) | Op::Indices),
+        _ => matches!(action, Action::Extern(_)),
     })
 }
 

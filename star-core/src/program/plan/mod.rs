@@ -7,7 +7,9 @@
 mod step;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
+use crate::Extern;
 pub use crate::error::Site;
 use crate::isa::Planes;
 pub use step::{ALL_ROWS, Action, Effect, Step, Term, Window};
@@ -29,6 +31,8 @@ pub struct Plan {
     pub writable_inputs: usize,
     /// The variables that end up with the state and the results.
     pub outputs: Vec<Var>,
+    /// The steps that are the work of other code.
+    pub externs: Vec<Arc<dyn Extern>>,
     /// What it does.
     pub body: Block,
 }

@@ -34,6 +34,8 @@ pub enum Term {
 pub enum Action {
     /// An instruction.
     Run(Op),
+    /// The step of that number in [`Plan::externs`](super::Plan::externs), on whole arrays.
+    Extern(usize),
     /// A calculation, whose inputs and output are registers.
     Calculate(Calculation),
     /// Gives some columns a name of their own.

@@ -1,11 +1,13 @@
 //! How each instruction becomes a step of the plan.
 
+use std::sync::Arc;
+
 use super::{REGISTER_BITS, Recorder};
-use crate::Result;
 use crate::isa::{Calculation, Op, Procedure};
 use crate::program::cost::model_steps;
 use crate::program::plan::{Action, Effect, Step, Term, Var, Window};
 use crate::value::{Input, Shape, Source, Value};
+use crate::{Extern, Result};
 
 impl Recorder {
     /// Records an instruction with new outputs.
@@ -103,6 +105,32 @@ impl Recorder {
         }
         self.push_counted(Step { effect, ..Step::new(Action::Run(op), inputs, vec![written]) });
         Ok(self.value(new))
+    }
+
+    /// Records other code's step, whose output is new or else starts as a copy of `updated`.
+    pub fn external(
+        &mut self,
+        work: Arc<dyn Extern>,
+        inputs: &[&Value],
+        shape: Shape,
+        updated: Option<&Value>,
+    ) -> Result<Value> {
+        let inputs = inputs.iter().map(|input| self.term(input.input(), None));
+        let inputs = inputs.collect::<Result<_>>()?;
+        let var = self.variable(shape, false);
+        let mut effect = Effect::Creates;
+        if let Some(updated) = updated {
+            let old = self.buffer(updated)?;
+            self.push(self.copy(var, old));
+            effect = Effect::Updates;
+        }
+        // One number for all uses lets the compiler see that two steps do the same.
+        let externs = &mut self.plan.externs;
+        let number = externs.iter().position(|known| Arc::ptr_eq(known, &work));
+        let action = Action::Extern(number.unwrap_or(externs.len()));
+        externs.extend(number.is_none().then_some(work));
+        self.push_counted(Step { effect, ..Step::new(action, inputs, vec![self.plan.whole(var)]) });
+        Ok(self.value(var))
     }
 
     /// Records a view of some columns.
