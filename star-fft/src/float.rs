@@ -2,7 +2,7 @@
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
-use star_core::Element;
+use star_core::Real;
 
 /// The precision of a transform: `f32` or `f64`.
 pub trait Float: sealed::Float {}
@@ -11,7 +11,7 @@ pub(crate) mod sealed {
     use super::*;
 
     pub trait Float:
-        Element
+        Real
         + Default
         + Add<Output = Self>
         + Sub<Output = Self>
