@@ -73,7 +73,7 @@ fn prepare(device: &Device, job: &Job, is_double: bool) -> Result<Box<dyn Engine
         (DeviceKind::Cuda, false) => missing(),
         (DeviceKind::Cuda, true) => missing(),
 
-        (_, false) => missing(),
-        (_, true) => missing(),
+        (_, false) => crate::cpu::prepare::<f32>(device, job),
+        (_, true) => crate::cpu::prepare::<f64>(device, job),
     }
 }

@@ -19,6 +19,7 @@ mod planned;
 mod strides;
 
 // What runs a job.
+mod cpu;
 mod engine;
 mod roots;
 

@@ -1,0 +1,92 @@
+//! The engine on the host's cores.
+//!
+//! Every transform is made of passes over tiles. A tile holds a few short lines, one in each lane,
+//! so a butterfly does the same to all lanes. A long line, or a lone one, is read as a matrix whose
+//! columns fill the lanes, and takes a pass for each of its axes.
+
+mod kernels;
+mod plan;
+mod run;
+#[cfg(test)]
+mod tests;
+mod tuning;
+
+use star_core::backend::Processor;
+use star_core::{Device, ErrorKind, Result};
+
+use kernels::Kernels;
+use plan::Plan;
+use run::{Run, Steps, Target, on_stack};
+use tuning::{LEAST_SHARED_BYTES, MOST_STACK_SCRATCH_BYTES};
+
+use crate::engine::{Call, Engine, Job};
+use crate::{Direction, Float};
+
+pub(crate) fn prepare<T: Float>(device: &Device, job: &Job) -> Result<Box<dyn Engine>> {
+    let Processor::Cpu { simd, cores } = device.backend().processor() else {
+        return Err(ErrorKind::InvalidArgument(format!("{device} is not a CPU")).into());
+    };
+    let target = Target { device, kernels: Kernels::new(simd, T::IS_DOUBLE) };
+    Ok(Box::new(CpuEngine::new(target, job, cores.count())?))
+}
+
+#[derive(Debug)]
+struct CpuEngine {
+    /// Whose threads to use, unless the job is too small for them.
+    device: Option<Device>,
+    plan: Plan,
+    steps: Steps,
+}
+
+impl CpuEngine {
+    fn new(target: Target<'_>, job: &Job, threads: usize) -> Result<Self> {
+        let (device, registers) = (target.device, target.kernels.registers);
+        let points = job.axes.iter().map(|axis| axis.len as u128).product::<u128>();
+        let bytes = points * registers.element as u128;
+        // Even the tables of such a job would be huge, and its sizes could overflow.
+        if bytes > 1 << 50 {
+            let (available, device) = (device.memory_available(), device.to_string());
+            return Err(ErrorKind::OutOfMemory { device, requested: bytes, available }.into());
+        }
+        let plan = plan::plan(job, registers, threads);
+        // A convolution is up to four times as long as its line.
+        let is_shared = threads > 1 && 4 * bytes as usize >= LEAST_SHARED_BYTES;
+        Ok(Self {
+            device: is_shared.then(|| device.clone()),
+            steps: Steps::new(target, &plan)?,
+            plan,
+        })
+    }
+
+    fn has_scratch_on_stack(&self) -> bool {
+        (1..=MOST_STACK_SCRATCH_BYTES).contains(&self.plan.scratch_bytes)
+    }
+}
+
+impl Engine for CpuEngine {
+    fn scratch_bytes(&self) -> usize {
+        if self.has_scratch_on_stack() { 0 } else { self.plan.scratch_bytes }
+    }
+
+    fn passes(&self) -> Vec<String> {
+        self.plan.describe()
+    }
+
+    unsafe fn run(&self, call: &Call) -> Result<()> {
+        let cores = self.device.as_ref().and_then(|device| match device.backend().processor() {
+            Processor::Cpu { cores, .. } => Some(cores),
+            Processor::Cuda(_) => None,
+        });
+        let (is_inverse, scale) = (call.direction == Direction::Inverse, call.scale);
+        let run = |scratch| {
+            let spaces = [call.input, call.output, scratch];
+            // SAFETY: passed on from the caller.
+            unsafe { self.steps.run(&Run { spaces, is_inverse, scale, cores }) }
+        };
+        match self.has_scratch_on_stack() {
+            true => on_stack(self.plan.scratch_bytes, run),
+            false => run(call.scratch),
+        }
+        Ok(())
+    }
+}

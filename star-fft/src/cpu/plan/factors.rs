@@ -1,0 +1,83 @@
+//! Splitting a length into the lengths of passes, and those into the radices of stages.
+
+use super::Registers;
+use crate::cpu::tuning::{LARGEST_DIRECT_PRIME, LARGEST_UNROLLED_RADIX, stage_cost};
+
+/// The largest prime factor, unless it is too large for a butterfly.
+pub fn largest_prime(mut len: usize) -> Option<usize> {
+    let mut largest = 1;
+    for factor in 2..=LARGEST_DIRECT_PRIME {
+        while len.is_multiple_of(factor) {
+            (len, largest) = (len / factor, factor);
+        }
+    }
+    (len == 1).then_some(largest)
+}
+
+/// The cheapest radices of a short length, in rising order: the last stage has no twiddles.
+pub fn radices(len: usize, registers: Registers) -> Vec<usize> {
+    if len == 1 { vec![1] } else { cheapest_stages(len, len, registers).1 }
+}
+
+fn cheapest_stages(len: usize, most: usize, registers: Registers) -> (f64, Vec<usize>) {
+    let mut best = (if len == 1 { 0.0 } else { f64::INFINITY }, Vec::new());
+    let is_radix = |&radix: &usize| {
+        len.is_multiple_of(radix)
+            && (radix <= LARGEST_UNROLLED_RADIX || largest_prime(radix) == Some(radix))
+    };
+    for radix in (2..=most.min(len).min(LARGEST_DIRECT_PRIME)).filter(is_radix) {
+        let (mut cost, mut radices) = cheapest_stages(len / radix, radix, registers);
+        cost += stage_cost(radix, registers.count);
+        if cost < best.0 {
+            radices.push(radix);
+            best = (cost, radices);
+        }
+    }
+    best
+}
+
+/// How much longer `lines` take than if they filled their last vector.
+pub fn waste(lines: usize, lanes: usize) -> f64 {
+    lines.next_multiple_of(lanes) as f64 / lines as f64
+}
+
+/// The lengths of two or more passes, none above `longest`, or a prime alone. Unless
+/// `has_own_lanes`, the lines of each pass are counted by the other factors.
+pub fn pass_lengths(
+    len: usize,
+    longest: usize,
+    has_own_lanes: bool,
+    registers: Registers,
+) -> Vec<usize> {
+    let passes = (2..).find(|&passes| longest.saturating_pow(passes) >= len).unwrap_or(2);
+    let even_share = (len as f64).powf(1.0 / f64::from(passes));
+    let waste = |lines: usize| match has_own_lanes || lines.is_multiple_of(registers.lanes) {
+        true => 1.0,
+        // A partial vector is a tile of its own, and is copied in and out.
+        false => waste(lines, registers.lanes) + 0.5 * registers.lanes as f64 / lines as f64,
+    };
+    let work = |len| cheapest_stages(len, len, registers).0;
+    let cost = |first: usize| {
+        let (rest, imbalance) = (len / first, (first as f64 / even_share).log2().abs());
+        // Of two equal choices, the shorter first pass has the smaller tile to transpose.
+        let imbalance = imbalance + first as f64 / len as f64;
+        match rest <= longest {
+            true => (work(first) + 3.0) * waste(rest) + work(rest) * waste(first) + imbalance,
+            false => 1000.0 * (waste(first) + imbalance),
+        }
+    };
+    let divisors = (2..=longest.min(len / 2)).filter(|&first| len.is_multiple_of(first));
+    let costs = divisors.map(|first| (cost(first), first));
+    let Some((_, first)) = costs.min_by(|a, b| a.0.total_cmp(&b.0)) else { return vec![len] };
+    match len / first {
+        rest if rest <= longest => vec![first, rest],
+        rest => [vec![first], pass_lengths(rest, longest, has_own_lanes, registers)].concat(),
+    }
+}
+
+/// A quick length for the convolution that stands for a transform of `len` points.
+pub fn padded_length(len: usize) -> usize {
+    let least = 2 * len - 1;
+    let padded = |odd: usize| odd * least.div_ceil(odd).next_power_of_two().max(32);
+    [3, 5, 7, 9].map(padded).into_iter().fold(padded(1), usize::min)
+}

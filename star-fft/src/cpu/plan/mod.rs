@@ -1,0 +1,111 @@
+//! A job as a list of steps: plain data, in which every stride and offset counts bytes.
+
+mod complex;
+mod factors;
+mod layout;
+mod planner;
+mod print;
+mod real;
+
+pub use layout::{Access, Loop, Parts, Side, Space};
+pub use planner::plan;
+
+/// What a plan must know of the vectors.
+#[derive(Clone, Copy, Debug)]
+pub struct Registers {
+    /// The bytes of a complex number.
+    pub element: usize,
+    /// The complex numbers in a vector.
+    pub lanes: usize,
+    pub count: usize,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Plan {
+    pub steps: Vec<Step>,
+    pub scratch_bytes: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Step {
+    Pass(Pass),
+    Map(Map),
+    Blocks(Blocks),
+}
+
+/// Short transforms, a tile at a time. A tile has a row for each point and a lane for each line.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pass {
+    pub len: usize,
+    /// Those of the stages, in order.
+    pub radices: Vec<usize>,
+    pub source: Side,
+    pub target: Side,
+    /// The loop whose lines share tiles.
+    pub lanes: Loop,
+    pub outer: Vec<Loop>,
+    /// The lines in a tile: whole vectors.
+    pub width: usize,
+    /// If the pass is a part of a longer transform: result `k` of the line at position `p` is
+    /// multiplied by power `k p` of the root of unity of this order.
+    pub twist: Option<usize>,
+    pub role: Role,
+}
+
+/// How a transform relates to the call.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Role {
+    /// It runs in the other direction.
+    pub is_opposite: bool,
+    /// It applies the call's scale.
+    pub is_scaled: bool,
+}
+
+/// Point-by-point work on lines.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Map {
+    pub operation: Operation,
+    pub source: Side,
+    pub target: Side,
+    pub loops: Vec<Loop>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Operation {
+    Copy {
+        len: usize,
+    },
+    /// Multiplies `len` points by the chirp, and adds zeros up to `padded`.
+    Chirp {
+        len: usize,
+        padded: usize,
+    },
+    /// Multiplies by the spectrum of the conjugate chirp of `len`, over `padded` points.
+    Filter {
+        len: usize,
+        padded: usize,
+    },
+    /// From the spectrum of `half` complex points to that of their parts, or back.
+    Untangle {
+        half: usize,
+    },
+    /// Completes the spectrum of an odd number of real points.
+    Mirror {
+        len: usize,
+    },
+}
+
+/// A plan of its own for each block of lines, which so stays in the cache from step to step.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Blocks {
+    /// Its input and output are a block of `source` and of `target`.
+    pub body: Plan,
+    pub source: Side,
+    pub target: Side,
+    pub loops: Vec<Loop>,
+    pub block_bytes: usize,
+    /// How many blocks are worked on at once. If 1, the body's steps may use the threads.
+    pub workers: usize,
+    /// Where the workers' scratch starts.
+    pub scratch_offset: usize,
+}
