@@ -90,5 +90,5 @@ pub fn may_be_slow() -> bool {
 
 /// The test harness would swallow `eprintln!`, but not a direct write.
 pub fn report_skip(what: &str) {
-    writeln!(std::io::stderr(), "\nSKIPPED {what}").unwrap();
+    std::io::stderr().write_all(format!("\nSKIPPED {what}\n").as_bytes()).unwrap();
 }
