@@ -21,6 +21,15 @@ pub(crate) struct Variant {
     pub is_aligned: bool,
 }
 
+impl Variant {
+    #[inline]
+    fn number(self) -> usize {
+        4 * usize::from(self.is_complex_to_real)
+            + 2 * usize::from(self.in_place)
+            + usize::from(self.is_aligned)
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Engines {
     device: Device,
@@ -39,13 +48,17 @@ impl Engines {
     /// The engine for packed data, whose job is asked for only once.
     #[inline]
     pub fn packed(&self, variant: Variant, job: impl FnOnce() -> Job) -> Result<&Arc<Prepared>> {
-        let Variant { is_complex_to_real, in_place, is_aligned } = variant;
-        let bits = [is_complex_to_real, in_place, is_aligned].map(usize::from);
-        let slot = &self.by_variant[4 * bits[0] + 2 * bits[1] + bits[2]];
+        let slot = &self.by_variant[variant.number()];
         match slot.get() {
             Some(prepared) => Ok(prepared),
             None => self.get(job()).map(|prepared| slot.get_or_init(|| prepared)),
         }
+    }
+
+    /// That engine, if it has been prepared.
+    #[inline]
+    pub fn ready(&self, variant: Variant) -> Option<&Prepared> {
+        self.by_variant[variant.number()].get().map(|prepared| &**prepared)
     }
 
     #[cold]

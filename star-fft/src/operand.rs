@@ -129,7 +129,7 @@ impl<'a> Operand<'a> {
         if shape != side.shape {
             let expected = &side.shape;
             let message =
-                format!("the {name} has the shape {shape:?}, but the plan's {expected:?}");
+                format!("the {name} has the shape {shape:?}, but the plan's is {expected:?}");
             return Err(ErrorKind::Shape(message).into());
         }
         if strides::agree(shape, strides, &side.strides) {

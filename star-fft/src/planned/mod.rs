@@ -1,6 +1,7 @@
 //! A plan without its types: from checked operands to a job, and from there to its engine.
 
 mod launch;
+mod run;
 mod scratch;
 mod staging;
 mod steps;
@@ -18,7 +19,6 @@ use crate::engines::{Engines, Prepared, Variant};
 use crate::operand::{Home, Operand, Role, Side};
 use crate::transform::{ensure_axes, ensure_room, ensure_shape};
 use crate::{Direction, Transform, invalid};
-use scratch::Scratch;
 
 #[derive(Debug)]
 pub(crate) struct Planned {
@@ -92,45 +92,6 @@ impl Planned {
         self.for_arrays(Direction::Forward, false).expect("planning has prepared it")
     }
 
-    /// Transforms borrowed memory, whose elements must have the types of the sides.
-    #[track_caller]
-    #[inline]
-    pub fn run(
-        &self,
-        operation: &'static str,
-        direction: Direction,
-        placement: Placement<'_>,
-        scratch: Option<Buffer<'_>>,
-    ) -> Result<()> {
-        Site::of(operation).run(|| self.check_and_run(direction, &placement, scratch.as_ref()))
-    }
-
-    fn check_and_run(
-        &self,
-        direction: Direction,
-        placement: &Placement<'_>,
-        scratch: Option<&Buffer<'_>>,
-    ) -> Result<()> {
-        let request = self.request(direction, placement)?;
-        let prepared = self.engine(&request)?;
-        let scratch = match scratch {
-            Some(&given) => Scratch::theirs(&self.home, prepared.scratch_bytes, given)?,
-            None => Scratch::ours(&self.home, prepared.scratch_bytes)?,
-        };
-        let Request { input, output, in_place, .. } = &request;
-        if !in_place && input.address == output.address {
-            return Err(invalid("the output is the input; transform it in place"));
-        }
-        // SAFETY: the operands fit the plan, the engine is theirs, and a public signature has
-        // borrowed each for this call, the output and the scratch exclusively.
-        unsafe {
-            match input.is_staged || output.is_staged {
-                true => self.launch_staged(&prepared, &request, &scratch),
-                false => self.launch(&prepared, &request, &scratch, false),
-            }
-        }
-    }
-
     /// The scratch that [`run`](Self::run) needs for such memory.
     #[track_caller]
     pub fn scratch_bytes(
@@ -153,7 +114,6 @@ impl Planned {
         }
     }
 
-    #[inline(always)]
     fn request<'a>(&'a self, direction: Direction, at: &Placement<'a>) -> Result<Request<'a>> {
         match *at {
             Placement::Apart(input, output) => {
@@ -176,20 +136,24 @@ impl Planned {
         self.engine(&Request { direction, input, output, in_place }).map(Cow::into_owned)
     }
 
-    #[inline(always)]
     fn engine(&self, request: &Request<'_>) -> Result<Cow<'_, Arc<Prepared>>> {
         let Request { direction, input, output, in_place } = request;
-        let is_aligned =
-            |x: &Operand<'_>| x.is_staged || x.address & (self.spectrum.item_bytes - 1) == 0;
-        let variant = Variant {
-            is_complex_to_real: self.halved.is_some() && *direction == Direction::Inverse,
-            in_place: *in_place,
-            is_aligned: is_aligned(input) && is_aligned(output),
-        };
+        // A copy is aligned.
+        let addresses = [input, output].map(|x| if x.is_staged { 0 } else { x.address });
+        let variant = self.variant(*direction, *in_place, addresses);
         let job = || self.job(request, variant);
         match input.is_packed && output.is_packed {
             true => self.engines.packed(variant, job).map(Cow::Borrowed),
             false => self.engines.get(job()).map(Cow::Owned),
+        }
+    }
+
+    #[inline(always)]
+    fn variant(&self, direction: Direction, in_place: bool, addresses: [usize; 2]) -> Variant {
+        Variant {
+            is_complex_to_real: self.halved.is_some() && direction == Direction::Inverse,
+            in_place,
+            is_aligned: (addresses[0] | addresses[1]) & (self.spectrum.item_bytes - 1) == 0,
         }
     }
 

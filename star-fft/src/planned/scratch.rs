@@ -5,11 +5,16 @@ use std::cell::Cell;
 use star_core::{Result, Workspace};
 
 use crate::borrowed::{Buffer, Layout};
+use crate::engine::Call;
+use crate::engines::Prepared;
 use crate::invalid;
 use crate::operand::Home;
 
 /// The most that a thread keeps. A transform that needs more does not feel the pool's lock.
 const MOST_KEPT_BYTES: usize = 256 << 10;
+
+/// The address of no scratch. Like that of an empty slice, it is aligned and not null.
+const NOWHERE: usize = align_of::<Line>();
 
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
@@ -34,8 +39,7 @@ enum Owner {
 }
 
 impl Scratch {
-    /// Like that of an empty slice, its address is aligned and not null.
-    const NONE: Self = Self { address: align_of::<Line>(), stream: None, owner: Owner::Caller };
+    const NONE: Self = Self { address: NOWHERE, stream: None, owner: Owner::Caller };
 
     /// That many bytes of the thread's or the pool's.
     #[inline(always)]
@@ -68,6 +72,22 @@ impl Scratch {
              multiple of {alignment}",
             home.device
         )))
+    }
+}
+
+impl Prepared {
+    /// Runs the engine on the device's own stream, with scratch of ours in place of the call's.
+    ///
+    /// # Safety
+    /// That of [`Engine::run`](crate::engine::Engine::run), for the input and the output.
+    #[inline]
+    pub(super) unsafe fn run(&self, home: &Home, call: Call) -> Result<()> {
+        // SAFETY: passed on from the caller, and the scratch lives until the work is queued.
+        let run = |scratch| unsafe { self.engine.run(&Call { scratch, ..call }) };
+        match self.scratch_bytes {
+            0 => run(NOWHERE),
+            bytes => Scratch::ours(home, bytes).and_then(|scratch| run(scratch.address)),
+        }
     }
 }
 

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use star_core::{Array, Extern, Item, Result, Site};
 
 use super::Planned;
-use super::scratch::Scratch;
 use crate::Direction;
 use crate::engine::Call;
 use crate::engines::Prepared;
@@ -70,11 +69,10 @@ impl Extern for Step {
     }
 
     unsafe fn run(&self, inputs: &[usize], output: usize) -> Result<()> {
-        let scratch = Scratch::ours(&self.home, self.prepared.scratch_bytes)?;
         let Self { direction, scale, .. } = *self;
         let input = inputs.first().copied().unwrap_or(output);
-        let call = Call { input, output, scratch: scratch.address, direction, scale, stream: None };
-        // SAFETY: the caller gives the arrays of the job, and the scratch is new.
-        unsafe { self.prepared.engine.run(&call) }
+        let call = Call { input, output, scratch: 0, direction, scale, stream: None };
+        // SAFETY: the caller gives the arrays of the job.
+        unsafe { self.prepared.run(&self.home, call) }
     }
 }
