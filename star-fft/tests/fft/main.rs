@@ -8,7 +8,15 @@ mod devices;
 #[macro_use]
 mod support;
 
+mod bins;
+mod convolution;
+mod errors;
 mod large;
 mod layouts;
 mod lengths;
+#[cfg(feature = "ndarray")]
+mod ndarrays;
 mod pitfalls;
+mod plans;
+mod programs;
+mod streams;

@@ -121,17 +121,23 @@ impl<T: Precision> Trial<'_, T> {
             (Planned::Complex(plan), _) => {
                 let (input, output) = (&source.view(from), &mut target.view(to));
                 let bytes = plan.scratch_bytes_for(input, output)?;
-                self.with_scratch(bytes, |x| plan.run_with_scratch(direction, input, output, x))
+                self.with_scratch(direction, bytes, |x| {
+                    plan.run_with_scratch(direction, input, output, x)
+                })
             }
             (Planned::Real(plan), Direction::Forward) => {
                 let (signal, spectrum) = (&source.view(from), &mut target.view(to));
                 let bytes = plan.scratch_bytes_for(direction, signal, spectrum)?;
-                self.with_scratch(bytes, |x| plan.forward_with_scratch(signal, spectrum, x))
+                self.with_scratch(direction, bytes, |x| {
+                    plan.forward_with_scratch(signal, spectrum, x)
+                })
             }
             (Planned::Real(plan), Direction::Inverse) => {
                 let (spectrum, signal) = (&source.view(from), &mut target.view(to));
                 let bytes = plan.scratch_bytes_for(direction, signal, spectrum)?;
-                self.with_scratch(bytes, |x| plan.inverse_with_scratch(spectrum, signal, x))
+                self.with_scratch(direction, bytes, |x| {
+                    plan.inverse_with_scratch(spectrum, signal, x)
+                })
             }
         }
     }
@@ -141,7 +147,7 @@ impl<T: Precision> Trial<'_, T> {
             Planned::Complex(plan) => plan.scratch_bytes_in_place(data)?,
             Planned::Real(plan) => plan.scratch_bytes_in_place(direction, data)?,
         };
-        self.with_scratch(bytes, |scratch| match &self.plan {
+        self.with_scratch(direction, bytes, |scratch| match &self.plan {
             Planned::Complex(plan) => plan.run_in_place_with_scratch(direction, data, scratch),
             Planned::Real(plan) => plan.run_in_place_with_scratch(direction, data, scratch),
         })
@@ -150,6 +156,7 @@ impl<T: Precision> Trial<'_, T> {
     /// Lends just that many bytes, aligned no better than they must be.
     fn with_scratch(
         &self,
+        direction: Direction,
         bytes: usize,
         run: impl FnOnce(&mut ViewMut<'_, u8>) -> Result<()>,
     ) -> Outcome {
@@ -160,7 +167,12 @@ impl<T: Precision> Trial<'_, T> {
         ensure_unchanged("scratch's guard", scratch.finish(None, Some(&used))?.1)?;
 
         let data = self.case.spectrum_shape().iter().product::<usize>() * size_of::<Complex<T>>();
-        if bytes > data && self.case.is_smooth(13) {
+        // An odd real length is transformed as a complex one, and the way back to real numbers can
+        // work in neither its input nor its smaller output.
+        let is_exempt =
+            |axis: usize| self.case.shape[axis] % 2 == 1 || direction == Direction::Inverse;
+        let most = if self.case.halved().is_some_and(is_exempt) { 4 * data } else { data };
+        if bytes > most && self.case.is_smooth(13) {
             Err(format!("{data} bytes of data need {bytes} of scratch"))?;
         }
         Ok(())

@@ -77,6 +77,26 @@ pub fn relative_error(found: &[C64], expected: &[C64]) -> f64 {
     (error / energy.max(f64::MIN_POSITIVE)).sqrt()
 }
 
+/// For the tests that are not about accuracy.
+#[track_caller]
+pub fn assert_close<T: Precision>(found: &[Complex<T>], expected: &[C64]) {
+    let error = relative_error(&widened(found), expected) / T::EPSILON;
+    assert!(error <= 6.0, "the error is {error:.3e} epsilons");
+}
+
+#[track_caller]
+pub fn assert_fails<T>(result: star_core::Result<T>, cause: &str) {
+    let error = result.err().unwrap_or_else(|| panic!("no error, in place of {cause:?}"));
+    assert!(error.to_string().contains(cause), "{error}, in place of {cause:?}");
+}
+
+/// Every index of a shape, in row-major order.
+pub fn indices(shape: &[usize]) -> Vec<Vec<usize>> {
+    shape.iter().fold(vec![Vec::new()], |outer, &len| {
+        outer.iter().flat_map(|index| (0..len).map(move |i| [&index[..], &[i]].concat())).collect()
+    })
+}
+
 /// The seeds in `STAR_TEST_SEEDS`, or else the `usual` ones.
 pub fn seeds(usual: Range<u64>) -> Range<u64> {
     let Ok(text) = std::env::var("STAR_TEST_SEEDS") else { return usual };
