@@ -24,11 +24,12 @@
 //! | [`Field`] | Numbers in bit columns, with the procedure library |
 //! | [`Table`] | A field of any width whose rows are words |
 //! | [`Scalar`] | A count, index or flag that stays on the device |
-//! | [`Array`] | Ordinary dense storage on a device |
+//! | [`Array`] | Ordinary dense storage on a device, of real or complex numbers |
 //! | [`Program`] | A function of these, compiled as a whole, with the loops of [`control`] |
 //!
 //! [`graph`] has the published graph algorithms, written in those types. [`paths`] is the fast way
-//! to the paths between all pairs, over any semiring.
+//! to the paths between all pairs, over any semiring. [`fft`] has Fourier transforms of any size,
+//! and convolution.
 //!
 //! Operations return values, not `Result`s. One that fails gives a value that carries its
 //! [`Error`], and the next read returns it. A search of this documentation for a name from the
@@ -38,7 +39,7 @@
 //!
 //! - `cuda` (default): the GPU back end. It needs no toolkit to build, and no GPU to start.
 //! - `io`: CSV tables and queries on them, and graph files.
-//! - `ndarray`: matrices to and from that crate.
+//! - `ndarray`: matrices to and from that crate, and transforms of its arrays.
 //! - `petgraph`: graphs from that crate.
 
 mod devices;
@@ -63,6 +64,7 @@ pub use star_io as io;
 // The manual's programs run as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/fft.md")]
 #[doc = include_str!("../docs/graphs.md")]
 #[doc = include_str!("../docs/guide.md")]
 #[doc = include_str!("../docs/paths.md")]
