@@ -5,6 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use star_machine::paths::Precision;
 use star_machine::{Device, Options};
 
 use crate::failure::Failure;
@@ -95,7 +96,7 @@ pub fn format_of<F: Copy>(path: &Path, formats: &[(&str, F)]) -> Result<F, Failu
 }
 
 /// Refuses an `output` that is `input` under whatever name.
-pub fn protect(input: &Path, output: &Path) -> Result<(), Failure> {
+fn protect(input: &Path, output: &Path) -> Result<(), Failure> {
     let input = if input == Path::new("-") { Path::new("/dev/stdin") } else { input };
     // A hard link needs no care: the output is renamed into place, so the other name keeps its data.
     match (fs::canonicalize(input), fs::canonicalize(output)) {
@@ -104,6 +105,31 @@ pub fn protect(input: &Path, output: &Path) -> Result<(), Failure> {
             output.display()
         ))),
         _ => Ok(()),
+    }
+}
+
+/// Refuses an `output` that is `input` or has no folder: better found now than after a long job.
+pub fn check_output(input: &Path, output: &Path) -> Result<(), Failure> {
+    protect(input, output)?;
+    let cause = || format!("cannot write {}: there is no such folder", output.display());
+    place(output).map(drop).ok_or_else(|| Failure::Failed(cause()))
+}
+
+/// Where a file is or would be, by whatever name, if its folder exists.
+pub fn place(path: &Path) -> Option<PathBuf> {
+    let in_folder = || {
+        let path = std::path::absolute(path).ok()?;
+        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
+    };
+    path.canonicalize().ok().or_else(in_folder)
+}
+
+/// Reads the value of `--precision`.
+pub fn parse_precision(text: &str) -> Result<Precision, &'static str> {
+    match text.to_ascii_lowercase().as_str() {
+        "f32" => Ok(Precision::F32),
+        "f64" => Ok(Precision::F64),
+        _ => Err("expected f32 or f64"),
     }
 }
 

@@ -7,7 +7,7 @@ use star_machine::io::{GraphQuery, Method, Semiring};
 use star_machine::paths::Precision;
 
 use crate::failure::{Failure, tell};
-use crate::global::GlobalArgs;
+use crate::global::{GlobalArgs, parse_precision};
 use crate::graph_input::GraphInput;
 use crate::graph_output::{Files, Shape};
 use crate::output;
@@ -148,12 +148,4 @@ fn answer(
     output::print(
         |out| if global.json { answer.write_json(out) } else { writeln!(out, "{answer}") },
     )
-}
-
-fn parse_precision(text: &str) -> Result<Precision, &'static str> {
-    match text.to_ascii_lowercase().as_str() {
-        "f32" => Ok(Precision::F32),
-        "f64" => Ok(Precision::F64),
-        _ => Err("expected f32 or f64"),
-    }
 }

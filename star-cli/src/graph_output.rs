@@ -7,7 +7,7 @@ use indicatif::ProgressBar;
 use star_machine::io::{GraphAnswer, GraphFile};
 
 use crate::failure::Failure;
-use crate::global::{self, GlobalArgs};
+use crate::global::{self, GlobalArgs, place};
 use crate::output;
 
 /// The form of a result, which decides the formats that can hold it.
@@ -74,14 +74,7 @@ impl Files {
         if let Some((array, _)) = wanted.iter().find(|file| is_array(file.1)) {
             wanted.insert(0, (array.with_extension("names.txt"), Content::Names));
         }
-        for (path, _) in wanted.iter().rev() {
-            global::protect(input, path)?;
-            // Better found now than after a long solve.
-            if place(path).is_none() {
-                let cause = format!("cannot write {}: there is no such folder", path.display());
-                return Err(Failure::Failed(cause));
-            }
-        }
+        wanted.iter().rev().try_for_each(|(path, _)| global::check_output(input, path))?;
         Ok(Self { wanted, raw })
     }
 
@@ -111,13 +104,4 @@ impl Files {
         }
         prepared.into_iter().rev().try_for_each(output::PreparedFile::publish)
     }
-}
-
-/// Where a file is or would be, by whatever name, if its folder exists.
-fn place(path: &Path) -> Option<PathBuf> {
-    let in_folder = || {
-        let path = std::path::absolute(path).ok()?;
-        Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
-    };
-    path.canonicalize().ok().or_else(in_folder)
 }

@@ -4,6 +4,7 @@ mod bench;
 mod devices;
 mod draft;
 mod failure;
+mod fft;
 mod global;
 mod graph;
 mod graph_input;
@@ -41,6 +42,8 @@ enum Command {
     /// Find a graph's spanning forest, triangles or components
     #[command(subcommand)]
     Graph(Box<graph::GraphCommand>),
+    /// Find the spectrum of a signal, a sound or a picture, and its peaks
+    Fft(Box<fft::FftArgs>),
     /// Time the library beside others on this machine
     Bench(bench::BenchArgs),
 }
@@ -56,6 +59,7 @@ fn run(cli: Cli) -> Result<(), Failure> {
         Command::Query(args) => query::run(*args, &cli.global),
         Command::Paths(args) => graph::run_paths(*args, &cli.global),
         Command::Graph(command) => graph::run(*command, &cli.global),
+        Command::Fft(args) => fft::run(*args, &cli.global),
         Command::Bench(args) => bench::run(args, &cli.global),
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use bytemuck::Zeroable;
+
 use crate::error::{Error, ErrorKind, Result};
 
 /// The host memory that one job may take, and how much of it is spoken for.
@@ -44,6 +46,18 @@ impl Budget {
         let mut items = Vec::new();
         items.try_reserve_exact(len).map_err(|_| refused(bytes, purpose))?;
         Ok(items)
+    }
+
+    /// A vector of `len` zeros, which are claimed for `purpose`. Its pages are untouched.
+    pub fn zeros<T: Zeroable>(&self, len: usize, purpose: &str) -> Result<Vec<T>> {
+        let bytes = len.saturating_mul(size_of::<T>());
+        self.claim(bytes, purpose)?;
+        bytemuck::try_zeroed_vec(len).map_err(|()| refused(bytes, purpose))
+    }
+
+    /// Counts `bytes` that are allocated already.
+    pub fn hold(&self, bytes: usize) {
+        self.claimed.fetch_add(bytes, Ordering::Relaxed);
     }
 
     /// Returns what an earlier claim set aside.

@@ -48,6 +48,14 @@ impl<W: Write> CsvWriter<W> {
         numbers: impl IntoIterator<Item = impl Display>,
     ) -> io::Result<()> {
         self.text(&label)?;
+        self.only_numbers(numbers)
+    }
+
+    /// Writes numbers of our own, and ends the row.
+    pub fn only_numbers(
+        &mut self,
+        numbers: impl IntoIterator<Item = impl Display>,
+    ) -> io::Result<()> {
         let mut digits = Vec::new();
         for number in numbers {
             digits.clear();

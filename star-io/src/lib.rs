@@ -1,4 +1,4 @@
-//! File readers of star-machine, and queries on tables and graphs.
+//! File readers of star-machine, and queries on tables, graphs and signals.
 //!
 //! A [`CsvTable`] holds a file. A [`Query`] puts the columns that it uses into bit slices, and
 //! evaluates its condition and aggregates there, with the associative procedures.
@@ -18,7 +18,11 @@
 //!
 //! A [`GraphFile`] holds a graph and the names of its vertices. A [`GraphQuery`] asks for its
 //! paths, spanning forest, triangles or components, and its answer speaks in those names.
+//!
+//! A [`SignalFile`] holds the samples of an array, a sound, a picture or a column. A
+//! [`SpectrumQuery`] transforms them, and its [`Spectrum`] has the peaks, the numbers and a plot.
 
+mod binary;
 mod budget;
 mod cell;
 mod csv_writer;
@@ -28,6 +32,7 @@ mod npy;
 mod options;
 mod plot;
 mod query;
+mod signal;
 mod table;
 mod text;
 
@@ -40,5 +45,6 @@ pub use graph::{
 };
 pub use options::{DateOrder, DecimalMark, ReadOptions};
 pub use query::{Answer, PreparedQuery, Query, Value};
+pub use signal::{Peak, SignalFile, SignalOptions, Spectrum, SpectrumQuery};
 pub use table::CsvTable;
 pub use text::Encoding;

@@ -5,28 +5,16 @@
 
 use std::io::{self, Write};
 
+use crate::binary::{Kind, Numbers};
 use crate::error::{Error, ErrorKind, Result, quoted};
 
 pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
 
+/// As in NumPy.
+pub(crate) const MAX_AXES: usize = 64;
+
 /// The data of a file starts at a multiple of this.
 const ALIGNMENT: usize = 64;
-
-/// An element of an [`Array`], in a type that holds it exactly.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Element {
-    Integer(i128),
-    Single(f32),
-    Double(f64),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Kind {
-    Boolean,
-    Unsigned,
-    Signed,
-    Float,
-}
 
 /// An array in the bytes of its file.
 #[derive(Debug)]
@@ -34,10 +22,10 @@ pub(crate) struct Array<'a> {
     pub shape: Vec<usize>,
     /// Whether the first index varies fastest.
     pub column_major: bool,
-    kind: Kind,
-    element_bytes: usize,
-    big_endian: bool,
-    data: &'a [u8],
+    /// Whether an element is two numbers: its real part, and then its imaginary part.
+    pub is_complex: bool,
+    /// In the order of the file.
+    pub numbers: Numbers<'a>,
 }
 
 impl<'a> Array<'a> {
@@ -53,37 +41,19 @@ impl<'a> Array<'a> {
             Some(value) if value.starts_with("False") => false,
             _ => return Err(damaged()),
         };
-        let (big_endian, kind, element_bytes) =
-            element_type(value_of(header, "descr").ok_or_else(damaged)?)?;
+        let descr = value_of(header, "descr").ok_or_else(damaged)?;
+        let (numbers, is_complex) = typed(data, descr)?;
 
+        let element_bytes = (numbers.width << u8::from(is_complex)) as u128;
         let promised =
-            shape.iter().fold(element_bytes as u128, |bytes, &n| bytes.saturating_mul(n as u128));
+            shape.iter().fold(element_bytes, |bytes, &n| bytes.saturating_mul(n as u128));
         if promised != data.len() as u128 {
             return Err(wrong(format!(
                 "the shape {shape:?} promises {promised} bytes of data, and the file has {}",
                 data.len()
             )));
         }
-        Ok(Self { shape, column_major, kind, element_bytes, big_endian, data })
-    }
-
-    pub fn is_boolean(&self) -> bool {
-        self.kind == Kind::Boolean
-    }
-
-    /// The element at `index` in the order of the file.
-    pub fn element(&self, index: usize) -> Element {
-        let bytes = self.data[index * self.element_bytes..][..self.element_bytes].iter();
-        let append = |bits: u64, &byte: &u8| bits << 8 | u64::from(byte);
-        let bits = if self.big_endian { bytes.fold(0, append) } else { bytes.rfold(0, append) };
-        let spare = 64 - 8 * self.element_bytes;
-        match self.kind {
-            Kind::Boolean => Element::Integer((bits != 0).into()),
-            Kind::Unsigned => Element::Integer(bits.into()),
-            Kind::Signed => Element::Integer(((bits << spare) as i64 >> spare).into()),
-            Kind::Float if spare > 0 => Element::Single(f32::from_bits(bits as u32)),
-            Kind::Float => Element::Double(f64::from_bits(bits)),
-        }
+        Ok(Self { shape, column_major, is_complex, numbers })
     }
 }
 
@@ -116,30 +86,36 @@ fn value_of<'h>(header: &'h str, key: &str) -> Option<&'h str> {
 }
 
 fn shape(header: &str) -> Option<Vec<usize>> {
-    const MAX_AXES: usize = 64;
     let (lengths, _) = value_of(header, "shape")?.strip_prefix('(')?.split_once(')')?;
     let lengths = lengths.splitn(MAX_AXES + 1, ',').map(str::trim).filter(|n| !n.is_empty());
     // Python 2 wrote `3L`.
-    lengths.map(|length| length.trim_end_matches('L').parse().ok()).collect()
+    let shape = lengths.map(|length| length.trim_end_matches('L').parse().ok());
+    shape.collect::<Option<Vec<_>>>().filter(|shape| shape.len() <= MAX_AXES)
 }
 
-/// Whether a type such as `'<f8'` is big-endian, its kind, and its bytes.
-fn element_type(value: &str) -> Result<(bool, Kind, usize)> {
-    let name = value.strip_prefix(['\'', '"']).and_then(|rest| rest.split(['\'', '"']).next());
-    let (kind, digit) =
-        match *name.unwrap_or_default().trim_start_matches(['<', '>', '|', '=']).as_bytes() {
-            [b'b', digit @ b'1'] => (Kind::Boolean, digit),
-            [b'u', digit @ (b'1' | b'2' | b'4' | b'8')] => (Kind::Unsigned, digit),
-            [b'i', digit @ (b'1' | b'2' | b'4' | b'8')] => (Kind::Signed, digit),
-            [b'f', digit @ (b'4' | b'8')] => (Kind::Float, digit),
-            _ => {
-                return Err(wrong(format!(
-                    "the array holds {}; convert it to float64, float32, integers or bool",
-                    name.map_or("records".to_owned(), |name| format!("the type {}", quoted(name)))
-                )));
-            }
-        };
-    Ok((name.is_some_and(|name| name.starts_with('>')), kind, usize::from(digit - b'0')))
+/// `data` as numbers of a type such as `'<f8'`, and whether they pair up as complex ones.
+fn typed<'a>(data: &'a [u8], descr: &str) -> Result<(Numbers<'a>, bool)> {
+    let name = descr.strip_prefix(['\'', '"']).and_then(|rest| rest.split(['\'', '"']).next());
+    let code = name.unwrap_or_default().trim_start_matches(['<', '>', '|', '=']);
+    let (kind, digit) = match *code.as_bytes() {
+        [b'b', digit @ b'1'] => (Kind::Boolean, digit),
+        [b'u', digit @ (b'1' | b'2' | b'4' | b'8')] => (Kind::Unsigned, digit),
+        [b'i', digit @ (b'1' | b'2' | b'4' | b'8')] => (Kind::Signed, digit),
+        [b'f', digit @ (b'2' | b'4' | b'8')] => (Kind::Float, digit),
+        [b'c', b'8'] => (Kind::Float, b'4'),
+        [b'c', b'1', b'6'] => (Kind::Float, b'8'),
+        _ => {
+            return Err(wrong(format!(
+                "the array holds {}; convert it to float64, float32, integers or bool",
+                name.map_or("records".to_owned(), |name| format!("the type {}", quoted(name)))
+            )));
+        }
+    };
+    let big_endian = name.is_some_and(|name| name.starts_with('>'));
+    Ok((
+        Numbers { kind, width: usize::from(digit - b'0'), big_endian, data },
+        code.starts_with('c'),
+    ))
 }
 
 fn wrong(cause: String) -> Error {

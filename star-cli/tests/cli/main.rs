@@ -6,6 +6,7 @@
 
 mod bench;
 mod dense_input;
+mod fft;
 mod graph_errors;
 mod graph_output;
 mod graphs;
@@ -32,12 +33,13 @@ use tempfile::TempDir;
 const TRAILS: &str = include_str!("../../../samples/trails.csv");
 
 /// The files of `samples/`, which are built in so that the tests run away from the checkout.
-const SAMPLES: [(&str, &str); 5] = [
+const SAMPLES: [(&str, &str); 6] = [
     ("trails.csv", TRAILS),
     ("ferries.csv", include_str!("../../../samples/ferries.csv")),
     ("kiln.mtx", include_str!("../../../samples/kiln.mtx")),
     ("lifts.gr", include_str!("../../../samples/lifts.gr")),
     ("rivers.txt", include_str!("../../../samples/rivers.txt")),
+    ("synthetic_sunspots.csv", include_str!("../../../samples/synthetic_sunspots.csv")),
 ];
 
 /// Every device that evaluating tests run on.

@@ -27,6 +27,18 @@ pub(crate) fn is_number(text: &str) -> bool {
         .any(|&mark| Numeral::parse(text, mark).is_some())
 }
 
+/// Whether `cell` spells positive infinity.
+pub(crate) fn is_infinity(cell: &str) -> bool {
+    let word = cell.strip_prefix('+').unwrap_or(cell);
+    ["inf", "infinity", "∞"].iter().any(|known| word.eq_ignore_ascii_case(known))
+}
+
+/// Whether `cell` is a number, or what a program prints for a float that is none.
+pub(crate) fn is_numeric(cell: &str) -> bool {
+    let word = cell.strip_prefix('-').unwrap_or(cell);
+    is_number(cell) || is_infinity(word) || word.eq_ignore_ascii_case("nan")
+}
+
 /// Whether `text` is a number or a date, in any convention.
 pub(crate) fn is_number_or_date(text: &str) -> bool {
     let orders = [DateOrder::DayFirst, DateOrder::MonthFirst];

@@ -2,9 +2,11 @@
 
 use std::io::{self, Write};
 
-use super::canvas::{Canvas, Colour, INK, LINE_HEIGHT, blend, text_width};
-use super::short_number;
+use super::canvas::{Canvas, Colour, INK, LINE_HEIGHT, blend, cut_short, text_width, widest};
+use super::scale::{place, round_numbers, round_step, viridis};
 use super::shrink::{Block, Shrunk};
+use super::surface::Surface;
+use super::{BAR_WIDTH, GAP, MARGIN, TICK, short_number};
 
 /// A grey, which is far from every colour of the scale.
 const MISSING: Colour = [217; 3];
@@ -13,18 +15,13 @@ const BLANK: Colour = [255; 3];
 
 /// Blocks are enlarged until the matrix is at least this many pixels wide.
 const LEAST_PIXELS: usize = 512;
-const MARGIN: usize = 16;
-/// Between a label and what it names.
-const GAP: usize = 8;
-const TICK: usize = 4;
-const BAR_WIDTH: usize = 20;
 const BAR_HEIGHT: usize = 320;
 /// Longer names are cut short.
 const NAME_CHARS: usize = 20;
 /// Where there is no room for every name, up to this many are shown.
 const SOME_NAMES: f64 = 24.0;
 /// The most round numbers beside the bar.
-const SOME_MARKS: f64 = 8.0;
+const SOME_MARKS: usize = 8;
 
 /// What to draw.
 pub(crate) struct HeatMap<'a> {
@@ -79,16 +76,15 @@ impl HeatMap<'_> {
         let Shrunk { entries, block_side, .. } = *self.matrix;
         let has_room = zoom >= LINE_HEIGHT;
         let step = if has_room { 1 } else { round_step(entries as f64 / SOME_NAMES) as usize };
-        let named = |row| (row / block_side * zoom + zoom / 2, cut_short((self.name)(row)));
+        let named =
+            |row| (row / block_side * zoom + zoom / 2, cut_short((self.name)(row), NAME_CHARS));
         (0..entries).step_by(step).map(named).collect()
     }
 
     /// The numbers beside the bar, each with its place on the scale from 0 to 1.
     fn marks(&self) -> Vec<(f64, String)> {
         let Some((least, greatest)) = self.matrix.range else { return Vec::new() };
-        let step = round_step(greatest / SOME_MARKS - least / SOME_MARKS);
-        let first = (least / step).ceil();
-        let round = (0..=SOME_MARKS as u8).map(|count| (first + f64::from(count)) * step);
+        let round = round_numbers((least, greatest), SOME_MARKS, 0.0);
         // Those near an end would run into its own number.
         let inner = round.filter(|&value| (0.06..0.94).contains(&place(value, (least, greatest))));
         let mut values = vec![least];
@@ -112,7 +108,7 @@ impl HeatMap<'_> {
     /// A block fades to grey with the share of its entries that are missing.
     fn colour(&self, block: Block) -> Colour {
         match self.matrix.mean(block).zip(self.matrix.range) {
-            Some(((mean, share), range)) => blend(MISSING, scale(place(mean, range)), share),
+            Some(((mean, share), range)) => blend(MISSING, viridis(place(mean, range)), share),
             None if block.missing > 0 => MISSING,
             None => BLANK,
         }
@@ -123,7 +119,7 @@ impl HeatMap<'_> {
         let height = [0, BAR_WIDTH, BAR_HEIGHT][marks.len().min(2)];
         for down in 0..height {
             let place = if marks.len() > 1 { 1.0 - down as f64 / (height - 1) as f64 } else { 0.5 };
-            canvas.fill(left..right, top + down..top + down + 1, scale(place));
+            canvas.fill(left..right, top + down..top + down + 1, viridis(place));
         }
         for (place, number) in marks {
             let y = top + ((1.0 - place) * (height - 1) as f64) as usize;
@@ -146,34 +142,4 @@ fn draw_names(canvas: &mut Canvas, &Frame { left, top, .. }: &Frame, names: &[(u
         canvas.fill(x..x + 1, top - TICK..top, INK);
         canvas.upward_text(x - LINE_HEIGHT / 2, top - GAP, name);
     }
-}
-
-/// Viridis, whose lightness rises evenly from 0 to 1, also for the colour-blind and in print.
-fn scale(place: f64) -> Colour {
-    colorous::VIRIDIS.eval_continuous(place).into_array()
-}
-
-/// Where `value` lies on the scale, from 0 to 1.
-fn place(value: f64, (least, greatest): (f64, f64)) -> f64 {
-    // Halves, since the whole range may be beyond that of a float.
-    let half_range = greatest / 2.0 - least / 2.0;
-    if half_range > 0.0 { (value / 2.0 - least / 2.0) / half_range } else { 0.5 }
-}
-
-/// The least number from `step` up that is 1, 2 or 5 times a power of ten.
-fn round_step(step: f64) -> f64 {
-    let power = 10_f64.powf(step.log10().floor());
-    let mut rounds = [1.0, 2.0, 5.0].into_iter().map(|lead| lead * power);
-    rounds.find(|&round| round >= step).unwrap_or(10.0 * power)
-}
-
-fn widest<'a>(texts: impl Iterator<Item = &'a str>) -> usize {
-    texts.map(text_width).max().unwrap_or(0)
-}
-
-fn cut_short(name: String) -> String {
-    if name.chars().nth(NAME_CHARS).is_none() {
-        return name;
-    }
-    name.chars().take(NAME_CHARS - 3).chain("...".chars()).collect()
 }

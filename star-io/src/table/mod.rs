@@ -21,6 +21,7 @@ pub(crate) use survey::Survey;
 use self::layout::{BYTES_PER_NAME, Layout, positional_name};
 use self::records::Records;
 use crate::budget::Budget;
+use crate::cell;
 use crate::error::{Error, ErrorKind, Result, printable, quoted};
 use crate::options::{DateOrder, ReadOptions};
 use crate::text::{Bytes, Text};
@@ -129,7 +130,7 @@ impl CsvTable {
             name.to_lowercase().replace(['_', '-', '\u{a0}'], " ")
         }];
         let names = self.columns();
-        let given = crate::cell::normalized(name.trim().into());
+        let given = cell::normalized(name.trim().into());
         for spell in spellings {
             let wanted = spell(&given);
             let mut found = (0..names.len()).filter(|&column| spell(&names[column]) == wanted);
@@ -151,21 +152,35 @@ impl CsvTable {
         by_position.ok_or_else(|| self.no_such_column(name))
     }
 
+    /// The column that `name` names, or numbers from 1.
+    pub(crate) fn find_or_count(&self, name: &str) -> Result<usize> {
+        self.find(name).or_else(|error| self.find(&format!("column{}", name.trim())).or(Err(error)))
+    }
+
+    /// Whether some cell of `column` is a number, in a table whose rows are known to be sound. One
+    /// makes a column numeric, so that a slip in another cell is refused and not ignored.
+    pub(crate) fn has_number(&self, column: usize) -> bool {
+        let mut rows = self.all_rows();
+        std::iter::from_fn(|| Some(rows.next_checked()?.1[column].bare())).any(cell::is_numeric)
+    }
+
     fn no_such_column(&self, name: &str) -> Error {
-        const MOST_LISTED: usize = 40;
         let names = self.columns();
-        let listed: Vec<_> = names.iter().take(MOST_LISTED).map(|name| quoted(name)).collect();
-        let more = if names.len() > MOST_LISTED { ", ..." } else { "" };
         let hint = match names.len() {
             _ if !self.has_header() => " (if the first row names them, pass --header yes)",
             1 => " (if there should be more, pass --delimiter)",
             _ => "",
         };
-        self.misfit(format!(
-            "there is no column {}; the columns are {}{more}{hint}",
-            quoted(name),
-            listed.join(", ")
-        ))
+        let all = self.listed(0..names.len());
+        self.misfit(format!("there is no column {}; the columns are {all}{hint}", quoted(name)))
+    }
+
+    /// The names of `columns`, for a message.
+    pub(crate) fn listed(&self, columns: impl IntoIterator<Item = usize>) -> String {
+        const MOST_LISTED: usize = 40;
+        let mut names = columns.into_iter().map(|column| quoted(&self.columns()[column]));
+        let listed: Vec<_> = names.by_ref().take(MOST_LISTED).collect();
+        listed.join(", ") + if names.next().is_some() { ", ..." } else { "" }
     }
 
     /// The error for a query that does not fit this table.

@@ -246,6 +246,14 @@ impl CsvTable {
         }
     }
 
+    /// The decimal mark of a column that must hold numbers: the one that fits every cell, or else
+    /// the one that fits for longest.
+    pub(crate) fn likeliest_mark(&self, column: usize, profile: &Profile) -> Result<DecimalMark> {
+        let longest = MARKS[usize::from(profile.not_number[1] > profile.not_number[0])];
+        let fitting = self.fitting_mark(column, profile)?.map(|index| MARKS[index]);
+        Ok(fitting.or(self.options.decimal).unwrap_or(longest))
+    }
+
     /// Whether a text column holds amounts or dates that alphabetical order would misplace.
     pub(crate) fn is_spoilt(&self, column: usize, profile: &Profile) -> bool {
         profile.mixture.defies_text_order() && !self.text_columns.contains(&column)

@@ -5,9 +5,9 @@ use std::io::{self, Read};
 use flate2::read::MultiGzDecoder;
 
 use super::{MAX_LINE_BYTES, line_after};
+use crate::binary::Format;
 use crate::budget::{self, Budget, size};
 use crate::error::{Error, ErrorKind, Result};
-use crate::npy;
 
 /// Limits are checked after each block, so an endless stream is stopped early.
 const BLOCK_BYTES: usize = 1 << 20;
@@ -60,7 +60,7 @@ impl Content<'_> {
         let read = stream.take(BLOCK_BYTES as u64).read_to_end(&mut self.bytes).map_err(explain)?;
         self.budget.claim(read, PURPOSE)?;
 
-        if !self.bytes.starts_with(npy::MAGIC) {
+        if Format::of(&self.bytes).is_none() {
             self.check_lines(start)?;
         }
         Ok(read == BLOCK_BYTES)

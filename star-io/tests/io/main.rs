@@ -6,6 +6,7 @@ mod faults;
 mod graphs;
 mod programs;
 mod random;
+mod signals;
 
 use star_core::Device;
 use star_io::{CsvFormat, CsvTable, Query, ReadOptions, Result};
@@ -36,6 +37,17 @@ fn csv(bytes: impl AsRef<[u8]>, query: &Query) -> Result<String> {
 fn matches(bytes: impl AsRef<[u8]>, condition: &str) -> Result<Vec<usize>> {
     let table = table_with(bytes, &ReadOptions::default())?;
     Ok(Query::default().filter(condition)?.run(&table, &Device::cpu())?.matches().collect())
+}
+
+fn npy(descr: &str, fortran_order: &str, shape: &str, data: &[u8]) -> Vec<u8> {
+    let header =
+        format!("{{'descr': {descr}, 'fortran_order': {fortran_order}, 'shape': {shape}, }}\n");
+    [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data]
+        .concat()
+}
+
+fn doubles(shape: &str, values: &[f64]) -> Vec<u8> {
+    npy("'<f8'", "False", shape, &values.iter().flat_map(|v| v.to_le_bytes()).collect::<Vec<_>>())
 }
 
 fn gzip(bytes: &[u8]) -> Vec<u8> {

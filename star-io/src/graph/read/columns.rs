@@ -2,7 +2,6 @@
 
 use super::direction::{Arrow, has_arrow_column};
 use super::header::{is_weight_name, named_ends};
-use super::weights::is_numeric;
 use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::graph::GraphOptions;
 use crate::table::{Cell, CsvTable};
@@ -20,7 +19,7 @@ impl Columns {
     pub fn choose(table: &CsvTable, options: &GraphOptions) -> Result<Self> {
         let names = table.columns();
         let named = match &options.weight {
-            Some(name) => Some(asked_for(table, name)?),
+            Some(name) => Some(table.find_or_count(name)?),
             None if options.reads_weights() => named_weight(table)?,
             None => None,
         };
@@ -41,7 +40,7 @@ impl Columns {
         };
 
         let next = ends[0].max(ends[1]) + 1;
-        let third = || (next < names.len() && has_number(table, next)).then_some(next);
+        let third = || (next < names.len() && table.has_number(next)).then_some(next);
         let weight = if options.reads_weights() { named.or_else(third) } else { None };
         Ok(Self { ends, weight, has_arrows })
     }
@@ -76,11 +75,6 @@ impl Columns {
     }
 }
 
-/// The column that `--weight` names, or numbers from 1.
-fn asked_for(table: &CsvTable, name: &str) -> Result<usize> {
-    table.find(name).or_else(|error| table.find(&format!("column{}", name.trim())).or(Err(error)))
-}
-
 /// The column called `weight`, or else the only one with another name for that.
 fn named_weight(table: &CsvTable) -> Result<Option<usize>> {
     let names = table.columns();
@@ -93,10 +87,4 @@ fn named_weight(table: &CsvTable) -> Result<Option<usize>> {
     let (one, other) = (quoted(&names[one]), quoted(&names[other]));
     let cause = format!("both {one} and {other} could be the weight; pass --weight");
     Err(Error::new(ErrorKind::Content, cause))
-}
-
-/// One number makes a column numeric, so that a slip in another cell is refused and not ignored.
-fn has_number(table: &CsvTable, column: usize) -> bool {
-    let mut rows = table.all_rows();
-    std::iter::from_fn(|| Some(rows.next_checked()?.1[column].bare())).any(is_numeric)
 }

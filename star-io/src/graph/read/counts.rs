@@ -1,7 +1,7 @@
 //! The counts of vertices and arcs that textbooks put above an edge list, and that look like an arc.
 
 use super::lines::{Line, Lines};
-use super::weights::is_numeric;
+use crate::cell::is_numeric;
 use crate::error::{Error, Result, counted};
 use crate::options::ReadOptions;
 use crate::table::CsvTable;

@@ -5,10 +5,11 @@ use star_algos::graph::Weight;
 
 use super::Contents;
 use super::builder::{Builder, Symmetry};
+use crate::binary::{Element, Kind};
 use crate::error::{Error, ErrorKind, Result};
 use crate::graph::names::Names;
 use crate::graph::{GraphOptions, Semiring, WeightSource, Zeros};
-use crate::npy::{Array, Element};
+use crate::npy::Array;
 use crate::text::Bytes;
 
 /// This many elements of an array become entries at once, on all threads.
@@ -79,6 +80,10 @@ impl From<Element> for Entry {
 /// Reads a square array, whose vertices count from 0 as its indices do.
 pub(super) fn read_npy(bytes: &Bytes, options: &GraphOptions) -> Result<Contents> {
     let array = Array::parse(&bytes.content)?;
+    if array.is_complex {
+        let cause = "the array holds complex numbers, and the weights of a graph are real";
+        return Err(Error::new(ErrorKind::Content, cause));
+    }
     let side = match array.shape[..] {
         [rows, columns] if rows == columns => rows,
         ref shape => {
@@ -86,7 +91,7 @@ pub(super) fn read_npy(bytes: &Bytes, options: &GraphOptions) -> Result<Contents
             return Err(Error::new(ErrorKind::Content, cause));
         }
     };
-    let (weights, zeros) = match array.is_boolean() {
+    let (weights, zeros) = match array.numbers.kind == Kind::Boolean {
         // Only a number leaves a doubt: `False` is no arc.
         true if options.zeros != Some(Zeros::Edge) => {
             (WeightSource::Unweighted, Some(Zeros::Absent))
@@ -99,7 +104,7 @@ pub(super) fn read_npy(bytes: &Bytes, options: &GraphOptions) -> Result<Contents
 
     let entry = |place: usize| {
         let index = if array.column_major { place % side * side + place / side } else { place };
-        Entry::from(array.element(index))
+        Entry::from(array.numbers.get(index))
     };
     let mut places = (0..side).flat_map(|row| (0..side).map(move |column| (row, column)));
     let mut entries = Vec::new();

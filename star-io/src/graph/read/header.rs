@@ -1,6 +1,6 @@
 //! Telling the header of a list of arcs from its first arc. Both may be nothing but words.
 
-use super::weights::is_numeric;
+use crate::cell::is_numeric;
 use crate::cell::{self, Look};
 use crate::error::{Result, quoted};
 use crate::graph::GraphOptions;

@@ -2,7 +2,7 @@
 
 use super::direction::has_arrow;
 use super::header::is_known_header;
-use super::weights::{is_infinity, is_numeric};
+use crate::cell::{is_infinity, is_numeric};
 use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::table::{Cell, CsvTable};
 

@@ -5,7 +5,7 @@ use std::str::SplitWhitespace;
 
 use super::header::is_known_header;
 use super::lines::{Line, Lines, MAX_TITLE_LINES};
-use super::weights::is_numeric;
+use crate::cell::is_numeric;
 use crate::error::Result;
 use crate::graph::{GraphFormat, GraphOptions};
 use crate::text::{Text, next_line};

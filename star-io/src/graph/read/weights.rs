@@ -3,7 +3,7 @@
 use star_algos::graph::{self, Weight};
 
 use super::lines::Lines;
-use crate::cell::{self, Decimal, Numeral};
+use crate::cell::{self, Decimal, Numeral, is_infinity};
 use crate::error::{Error, Result, quoted};
 use crate::options::DecimalMark::{self, Comma, Point};
 use crate::options::ReadOptions;
@@ -95,18 +95,6 @@ impl<'t> WeightReader<'t> {
         };
         self.text.fault(cell, cause)
     }
-}
-
-/// Whether `cell` spells positive infinity.
-pub(super) fn is_infinity(cell: &str) -> bool {
-    let word = cell.strip_prefix('+').unwrap_or(cell);
-    ["inf", "infinity", "∞"].iter().any(|known| word.eq_ignore_ascii_case(known))
-}
-
-/// Whether `cell` is a number, or what a program prints for a float that is none.
-pub(super) fn is_numeric(cell: &str) -> bool {
-    let word = cell.strip_prefix('-').unwrap_or(cell);
-    cell::is_number(cell) || is_infinity(word) || word.eq_ignore_ascii_case("nan")
 }
 
 /// Whether a number such as `3.000` could be three or three thousand.

@@ -3,17 +3,7 @@
 use star_io::Zeros;
 
 use super::*;
-
-fn npy(descr: &str, fortran_order: &str, shape: &str, data: &[u8]) -> Vec<u8> {
-    let header =
-        format!("{{'descr': {descr}, 'fortran_order': {fortran_order}, 'shape': {shape}, }}\n");
-    [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes(), data]
-        .concat()
-}
-
-fn doubles(shape: &str, values: &[f64]) -> Vec<u8> {
-    npy("'<f8'", "False", shape, &values.iter().flat_map(|v| v.to_le_bytes()).collect::<Vec<_>>())
-}
+use crate::{doubles, npy};
 
 #[test]
 fn every_type_and_order_gives_the_same_graph() {
@@ -70,7 +60,7 @@ fn a_wrong_array_is_refused() {
         (doubles("(1, 1)", &[1.0, 2.0]), "promises 8 bytes of data, and the file has 16"),
         (doubles("(4294967296, 4294967296)", &[]), "promises 147573952589676412928 bytes"),
         (doubles("(-1, -1)", &[1.0]), "damaged"),
-        (npy("'<c16'", "False", "(1, 1)", &[0; 16]), "the type '<c16'"),
+        (npy("'<c16'", "False", "(1, 1)", &[0; 16]), "holds complex numbers"),
         (npy("'|O'", "False", "(1, 1)", &[0; 8]), "the type '|O'"),
         (npy("[('a', '<i4')]", "False", "(1, 1)", &[0; 4]), "holds records"),
         (b"\x93NUMPY\x02\x00\xff\xff\xff\xff{".to_vec(), "damaged"),

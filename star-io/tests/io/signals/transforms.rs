@@ -1,0 +1,130 @@
+//! Every kind of transform, against the sums of the definition.
+
+use star_algos::paths::Precision;
+use star_io::ErrorKind;
+
+use super::*;
+
+/// Checks the result, and the array that it writes.
+#[track_caller]
+fn assert_gives(spectrum: &Spectrum<'_>, shape: &[usize], expected: &[Complex<f64>], bound: f64) {
+    let mut written = Vec::new();
+    spectrum.write_npy(&mut written).unwrap();
+    let written = read(written).unwrap();
+    assert_eq!((&spectrum.shape()[..], written.shape()), (shape, shape));
+    assert!(written.samples().eq(spectrum.values()), "{spectrum:?}");
+    let error: f64 = spectrum.values().zip(expected).map(|(a, b)| (a - b).norm_sqr()).sum();
+    let size: f64 = expected.iter().map(Complex::norm_sqr).sum();
+    assert!((error / size).sqrt() <= bound, "{spectrum:?}: {}", (error / size).sqrt());
+}
+
+/// The shape and the values that `rfftn` keeps of a full spectrum.
+fn halve(shape: &[usize], axis: usize, full: &[Complex<f64>]) -> (Vec<usize>, Values) {
+    let mut half = shape.to_vec();
+    half[axis] = shape[axis] / 2 + 1;
+    let kept = indices(shape).into_iter().zip(full).filter(|(index, _)| index[axis] < half[axis]);
+    let values = kept.map(|(_, &value)| value).collect();
+    (half, values)
+}
+
+/// Checks the four transforms of noise, by a query that has its axes and its engine.
+fn check(shape: &[usize], axes: &[usize], query: SpectrumQuery, bound: f64, random: &mut StdRng) {
+    for is_complex in [true, false] {
+        let signal = noise(shape, is_complex, random);
+        let (file, full) = (array(shape, &signal), dft(shape, axes, &signal));
+        assert_gives(&run(&file, query.clone()), shape, &full, bound);
+        assert_gives(&run(&array(shape, &full), query.clone().inverse()), shape, &signal, bound);
+        if !is_complex {
+            let last = axes[axes.len() - 1];
+            let (half_shape, half) = halve(shape, last, &full);
+            assert_gives(&run(&file, query.clone().real()), &half_shape, &half, bound);
+            let back = query.clone().real().inverse().length(shape[last]);
+            assert_gives(&run(&array(&half_shape, &half), back), shape, &signal, bound);
+        }
+    }
+}
+
+#[test]
+fn any_shape_over_any_axes_agrees_with_the_definition() {
+    let mut random = StdRng::seed_from_u64(2);
+    for case in 0..60 {
+        let (shape, axes) = random_grid(&mut random);
+        let (precision, bound) = [(Precision::F64, 1e-13), (Precision::F32, 1e-6)][case % 2];
+        check(&shape, &axes, along(&axes).precision(precision), bound, &mut random);
+    }
+}
+
+#[test]
+fn the_associative_engine_has_numpys_scaling() {
+    let mut random = StdRng::seed_from_u64(3);
+    let grids: [(&[usize], &[usize]); 4] =
+        [(&[64], &[0]), (&[1], &[0]), (&[3, 8], &[1]), (&[8, 4], &[1, 0])];
+    for (shape, axes) in grids {
+        check(shape, axes, along(axes).associative(24), 1e-4, &mut random);
+    }
+}
+
+#[test]
+fn padding_adds_zeros_to_the_transformed_axes_only() {
+    let signal = noise(&[3, 3, 5], false, &mut StdRng::seed_from_u64(4));
+    let sample = |i: Vec<usize>| {
+        if i[0] < 3 && i[2] < 5 { signal[i[0] * 15 + i[1] * 5 + i[2]] } else { Complex::ZERO }
+    };
+    let padded: Values = indices(&[4, 3, 8]).into_iter().map(sample).collect();
+    let (file, expected) = (array(&[3, 3, 5], &signal), dft(&[4, 3, 8], &[0, 2], &padded));
+    let query = query().axes(&[0, -1]).pad();
+    assert_gives(&run(&file, query.clone()), &[4, 3, 8], &expected, 1e-13);
+    assert_gives(&run(&file, query.associative(28)), &[4, 3, 8], &expected, 1e-5);
+}
+
+#[test]
+fn the_precision_is_that_of_a_file_of_floats() {
+    for (descr, width, expected) in
+        [("'<f4'", 4, "<c8"), ("'<c8'", 8, "<c8"), ("'<f8'", 8, "<c16"), ("'<i2'", 2, "<c16")]
+    {
+        let (file, mut written) =
+            (read(npy(descr, "False", "(1,)", &vec![0; width])).unwrap(), Vec::new());
+        run(&file, query()).write_npy(&mut written).unwrap();
+        assert!(String::from_utf8_lossy(&written).contains(expected), "{descr}");
+    }
+}
+
+#[test]
+fn a_real_inverse_says_which_length_it_assumed() {
+    let file = read("4\n0\n0\n").unwrap();
+    let signal = run(&file, query().inverse().real());
+    assert_gives(&signal, &[4], &[Complex::ONE; 4], 1e-15);
+    assert!(signal.notes()[0].contains("4 samples, not from 5 (--length)"));
+}
+
+#[test]
+fn a_job_that_does_not_fit_its_file_is_refused() {
+    let file = array(&[2, 3, 2], &[Complex::new(1e38, 1.0); 12]);
+    let cases = [
+        (query().axes(&[3]), ErrorKind::Query, "no axis 3 in the shape [2, 3, 2]"),
+        (query().axes(&[2, -1]), ErrorKind::Query, "twice"),
+        (query().axes(&[1, 1]), ErrorKind::Syntax, "twice"),
+        (query().axes(&[]), ErrorKind::Syntax, "at least one"),
+        (query().real(), ErrorKind::Query, "complex"),
+        (query().real().inverse().length(9), ErrorKind::Query, "2 or 3 samples"),
+        (query().length(2), ErrorKind::Syntax, "--inverse"),
+        (query().associative(16), ErrorKind::Query, "--axes"),
+        (query().associative(16).axes(&[1]), ErrorKind::Query, "--pad"),
+        (query().associative(33), ErrorKind::Syntax, "from 4 to 32"),
+        (query().precision(Precision::F32), ErrorKind::Overflow, "--precision f64"),
+    ];
+    for (query, kind, cause) in cases {
+        let refusal = query.run(&file, &Device::cpu());
+        assert_eq!(refusal.as_ref().unwrap_err().kind(), kind, "{cause}");
+        assert_refused(refusal, &[cause]);
+    }
+}
+
+#[test]
+fn a_size_beyond_memory_is_refused_with_both_figures() {
+    let bytes = npy("'|u1'", "False", "(65537,)", &[1; 65537]);
+    let file = read_with(bytes, |options| options.text.memory_limit = Some(2 << 20)).unwrap();
+    assert!(!query().repays_gpu(&file));
+    let figures = ["131072 samples needs at least 2.5 MiB", "allows 2.0 MiB"];
+    assert_refused(query().pad().run(&file, &Device::cpu()), &figures);
+}
