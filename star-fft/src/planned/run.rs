@@ -24,11 +24,12 @@ impl Planned {
     ) -> Result<()> {
         let site = Site::of(operation);
         match self.short_way(direction, placement) {
-            Some((prepared, call)) if scratch.is_none() => {
+            Some((prepared, call)) => {
                 // SAFETY: the slices have the lengths of the engine's job, and are borrowed.
-                unsafe { prepared.run(&self.home, call) }.or_else(|error| site.run(|| Err(error)))
+                unsafe { prepared.run(&self.home, call, scratch) }
+                    .or_else(|error| site.run(|| Err(error)))
             }
-            _ => self.check_and_run(site, direction, placement, scratch),
+            None => self.check_and_run(site, direction, placement, scratch),
         }
     }
 
@@ -68,10 +69,7 @@ impl Planned {
                 return Err(invalid("the output is the input; transform it in place"));
             }
             let prepared = self.engine(&request)?;
-            let scratch = match scratch {
-                Some(given) => Scratch::theirs(&self.home, prepared.scratch_bytes, given)?,
-                None => Scratch::ours(&self.home, prepared.scratch_bytes)?,
-            };
+            let scratch = Scratch::new(&self.home, prepared.scratch_bytes, scratch)?;
             // SAFETY: the operands fit the plan, the engine is theirs, and each is borrowed for
             // this call, the output and the scratch exclusively.
             unsafe {

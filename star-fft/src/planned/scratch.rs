@@ -41,9 +41,14 @@ enum Owner {
 impl Scratch {
     const NONE: Self = Self { address: NOWHERE, stream: None, owner: Owner::Caller };
 
-    /// That many bytes of the thread's or the pool's.
+    /// That many bytes: of those `given`, or else of the thread's or the pool's.
     #[inline(always)]
-    pub fn ours(home: &Home, bytes: usize) -> Result<Self> {
+    pub fn new(home: &Home, bytes: usize, given: Option<Buffer<'_>>) -> Result<Self> {
+        given.map_or_else(|| Self::ours(home, bytes), |given| Self::theirs(home, bytes, given))
+    }
+
+    #[inline(always)]
+    fn ours(home: &Home, bytes: usize) -> Result<Self> {
         match bytes {
             0 => Ok(Self::NONE),
             ..=MOST_KEPT_BYTES if home.cuda.is_none() => Ok(of_thread(bytes)),
@@ -55,8 +60,7 @@ impl Scratch {
         }
     }
 
-    /// That many of the caller's bytes.
-    pub fn theirs(home: &Home, bytes: usize, given: Buffer<'_>) -> Result<Self> {
+    fn theirs(home: &Home, bytes: usize, given: Buffer<'_>) -> Result<Self> {
         let (address, stream) = home.locate(given)?;
         let alignment = 2 * home.real_bytes;
         let fault = match given.layout {
@@ -76,17 +80,22 @@ impl Scratch {
 }
 
 impl Prepared {
-    /// Runs the engine on the device's own stream, with scratch of ours in place of the call's.
+    /// Runs the engine on the device's own stream, with the scratch `given` or ours in the call.
     ///
     /// # Safety
     /// That of [`Engine::run`](crate::engine::Engine::run), for the input and the output.
     #[inline]
-    pub(super) unsafe fn run(&self, home: &Home, call: Call) -> Result<()> {
+    pub(super) unsafe fn run(
+        &self,
+        home: &Home,
+        call: Call,
+        given: Option<Buffer<'_>>,
+    ) -> Result<()> {
         // SAFETY: passed on from the caller, and the scratch lives until the work is queued.
         let run = |scratch| unsafe { self.engine.run(&Call { scratch, ..call }) };
         match self.scratch_bytes {
-            0 => run(NOWHERE),
-            bytes => Scratch::ours(home, bytes).and_then(|scratch| run(scratch.address)),
+            0 if given.is_none() => run(NOWHERE),
+            bytes => Scratch::new(home, bytes, given).and_then(|scratch| run(scratch.address)),
         }
     }
 }

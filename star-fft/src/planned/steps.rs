@@ -73,6 +73,6 @@ impl Extern for Step {
         let input = inputs.first().copied().unwrap_or(output);
         let call = Call { input, output, scratch: 0, direction, scale, stream: None };
         // SAFETY: the caller gives the arrays of the job.
-        unsafe { self.prepared.run(&self.home, call) }
+        unsafe { self.prepared.run(&self.home, call, None) }
     }
 }
