@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use star_core::{Device, DeviceKind, ErrorKind, Result};
+use star_core::backend::Processor;
+use star_core::{Device, Result};
 
 use crate::engine::{Engine, Job};
 
@@ -81,11 +82,9 @@ impl Engines {
 
 /// This is not generic, so that the engines are compiled once, and with this crate's optimisation.
 fn prepare(device: &Device, job: &Job, is_double: bool) -> Result<Box<dyn Engine>> {
-    let missing = || Err(ErrorKind::Backend(format!("no engine for {job:?}")).into());
-    match (device.info().kind, is_double) {
-        (DeviceKind::Cuda, false) => missing(),
-        (DeviceKind::Cuda, true) => missing(),
-
+    match (device.backend().processor(), is_double) {
+        (Processor::Cuda(gpu), false) => crate::cuda::prepare::<f32>(device, gpu, job),
+        (Processor::Cuda(gpu), true) => crate::cuda::prepare::<f64>(device, gpu, job),
         (_, false) => crate::cpu::prepare::<f32>(device, job),
         (_, true) => crate::cpu::prepare::<f64>(device, job),
     }

@@ -34,6 +34,7 @@ mod strides;
 
 // What runs a job.
 mod cpu;
+mod cuda;
 mod elementwise;
 mod engine;
 mod roots;

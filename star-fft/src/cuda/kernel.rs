@@ -1,0 +1,106 @@
+//! A kernel as plain data: its passes, and the shape of its blocks and its grid.
+
+use std::fmt;
+
+use super::block::Block;
+use super::fusion::Fusion;
+use super::pass::{Buffer, Pass};
+use super::tile::Tile;
+use super::tuning::{MOST_FUSED, Target};
+
+#[derive(Clone, Debug)]
+pub(super) struct Kernel {
+    pub passes: Vec<(Pass, Tile)>,
+    pub fusion: Option<Fusion>,
+    pub block: Block,
+    /// By how many units each fused pass follows the one before it.
+    pub lag: usize,
+    /// The units that the interim scratch holds, if not all.
+    pub ring: Option<usize>,
+}
+
+/// The kernels for these passes, which fuse as many as they can.
+pub(super) fn group(mut passes: &[Pass], target: &Target) -> Vec<Kernel> {
+    let mut kernels = Vec::new();
+    while !passes.is_empty() {
+        let counts = (2..=passes.len().min(MOST_FUSED)).rev();
+        let kernel = match counts.into_iter().find_map(|n| Fusion::new(&passes[..n], target)) {
+            Some((fusion, passes)) => Kernel::new(passes, Some(fusion), target),
+            None => Kernel::new(passes[..1].to_vec(), None, target),
+        };
+        passes = &passes[kernel.passes.len()..];
+        kernels.push(kernel);
+    }
+    kernels
+}
+
+impl Kernel {
+    fn new(passes: Vec<Pass>, fusion: Option<Fusion>, target: &Target) -> Self {
+        // All blocks get the threads and memory of the largest tile, so the others grow to it.
+        let usual = target.usual_tile_bytes();
+        let width = |pass, bytes| Tile::width(pass, bytes, fusion.is_some(), target);
+        let bytes = |pass| width(pass, usual) * Pass::len(pass) * target.point_bytes();
+        let tile_bytes = passes.iter().map(bytes).fold(usual, usize::max);
+        let tiles: Vec<_> =
+            passes.iter().map(|pass| Tile::new(pass, width(pass, tile_bytes), target)).collect();
+
+        let block = Block::new(&tiles, tile_bytes, target);
+        let passes = passes.into_iter().zip(tiles).collect();
+        let mut kernel = Self { passes, fusion, block, lag: 0, ring: None };
+        if let Some(fusion) = fusion {
+            // A unit's last tile has ended once as many blocks have started as run at once.
+            let running = block.resident * target.limits.multiprocessors;
+            kernel.lag = running.div_ceil(kernel.step_tiles());
+            if block.resident > 1 {
+                // Better that a block waits, while another works, than that its data is evicted.
+                kernel.lag = kernel.lag.min(target.most_waiting_bytes() / fusion.unit_bytes).max(1);
+            }
+            let ring = kernel.passes.len() * kernel.lag;
+            kernel.ring = fusion.ring_part_reals.and((ring < fusion.units()).then_some(ring));
+        }
+        kernel
+    }
+
+    /// The tiles of a pass in one unit, or in all if the kernel is not fused.
+    pub fn unit_tiles(&self, (pass, tile): &(Pass, Tile)) -> usize {
+        self.fusion.map_or(pass.line_count(), |fusion| fusion.unit_lines(pass)).div_ceil(tile.width)
+    }
+
+    fn step_tiles(&self) -> usize {
+        self.passes.iter().map(|pass| self.unit_tiles(pass)).sum()
+    }
+
+    pub fn units(&self) -> usize {
+        self.fusion.map_or(1, |fusion| fusion.units())
+    }
+
+    pub fn blocks(&self) -> usize {
+        (self.units() + self.lag * (self.passes.len() - 1)) * self.step_tiles()
+    }
+
+    /// The parts that the ring holds, and the real numbers in each.
+    pub fn ring_shape(&self) -> Option<(usize, usize)> {
+        let fusion = self.fusion?;
+        Some((self.ring? * fusion.parts_per_unit, fusion.ring_part_reals?))
+    }
+
+    /// The real numbers that it needs of a scratch buffer.
+    pub fn scratch_reals(&self, buffer: Buffer) -> usize {
+        if let Some((parts, reals)) = self.ring_shape().filter(|_| buffer == Buffer::Interim) {
+            return parts * reals;
+        }
+        let sides = self.passes.iter().flat_map(|(pass, _)| [pass.from, pass.to]);
+        sides.filter(|side| side.buffer == buffer).map(|side| side.scratch_reals).max().unwrap_or(0)
+    }
+}
+
+impl fmt::Display for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (i, (pass, tile)) in self.passes.iter().enumerate() {
+            let radices: Vec<_> = tile.stages.iter().map(|stage| stage.radix.to_string()).collect();
+            let joint = if i == 0 { "" } else { "; then, from the cache, " };
+            write!(f, "{joint}{pass} (radices {}, {} to a block)", radices.join(" "), tile.width)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,286 @@
+//! The passes of a job, and the memory through which they lead.
+
+use super::factors::{self, Method};
+use super::pass::{Buffer, Convolution, Digit, Form, Pass, Side};
+use super::tuning::Target;
+use crate::engine::{Axis, Job, Kind};
+
+/// Where a whole array lies. Strides count real numbers.
+#[derive(Clone, Debug)]
+struct Layout {
+    buffer: Buffer,
+    form: Form,
+    strides: Vec<usize>,
+    gap: usize,
+    scratch_reals: usize,
+}
+
+pub(super) struct Route {
+    pub passes: Vec<Pass>,
+    /// What the passes leave the results too large by.
+    pub gain: f64,
+}
+
+pub(super) fn plan(job: &Job, target: &Target) -> Route {
+    let lens = job.axes.iter().map(|axis| axis.len).collect();
+    let mut router = Router { job, target, lens, passes: Vec::new(), gain: 1.0 };
+    match job.kind {
+        Kind::Complex => router.complex(),
+        Kind::RealToComplex { halved } => router.real_to_complex(halved),
+        Kind::ComplexToReal { halved } => router.complex_to_real(halved),
+    }
+    let Router { mut passes, gain, .. } = router;
+    passes.first_mut().into_iter().for_each(|pass| pass.from.is_outermost = true);
+    passes.last_mut().into_iter().for_each(|pass| pass.to.is_outermost = true);
+    Route { passes, gain }
+}
+
+struct Router<'a> {
+    job: &'a Job,
+    target: &'a Target,
+    /// The complex points on each axis, at this part of the way.
+    lens: Vec<usize>,
+    passes: Vec<Pass>,
+    gain: f64,
+}
+
+impl Router<'_> {
+    fn complex(&mut self) {
+        let (input, output) = (self.input(2), self.output(2));
+        self.other_axes(None, &input, &output);
+        if self.passes.is_empty() {
+            self.copy(0, &input, &output);
+        }
+    }
+
+    fn real_to_complex(&mut self, halved: usize) {
+        let (len, output) = (self.lens[halved], self.output(2));
+        let signal = self.as_complex_points(self.input(1), halved);
+        let spectrum = |form| Layout { form, ..output.clone() };
+        if signal.form == Form::Real {
+            self.axis(halved, &signal, &spectrum(Form::HalfSpectrum));
+        } else if self.method(halved, &signal).factors.len() == 1 {
+            self.axis(halved, &signal, &spectrum(Form::Untangled));
+        } else {
+            // No block holds both a bin and its mirror, so they meet in a pass of their own.
+            let buffer = match self.method(halved, &signal).is_convolution {
+                true => Buffer::Spectrum,
+                false => Buffer::Interim,
+            };
+            let packed = self.packed(buffer, &self.lens, &signal);
+            self.axis(halved, &signal, &packed);
+            self.lens[halved] = len / 2 + 1;
+            self.copy(halved, &Layout { form: Form::Untangled, ..packed }, &output);
+        }
+        self.gain = if signal.form == Form::Real { 1.0 } else { 2.0 };
+        self.lens[halved] = len / 2 + 1;
+        self.other_axes(Some(halved), &output, &output);
+    }
+
+    fn complex_to_real(&mut self, halved: usize) {
+        let (len, input) = (self.lens[halved], self.input(2));
+        self.lens[halved] = len / 2 + 1;
+        let spare = match self.job.in_place {
+            true => input.clone(),
+            false => self.packed(Buffer::Spectrum, &self.lens, &input),
+        };
+        self.other_axes(Some(halved), &input, &spare);
+        let spectrum = if self.passes.is_empty() { input } else { spare };
+        self.lens[halved] = len;
+        let signal = self.as_complex_points(self.output(1), halved);
+        let form =
+            if signal.form == Form::Real { Form::HalfSpectrum } else { Form::PackedSpectrum };
+        self.axis(halved, &Layout { form, ..spectrum }, &signal);
+    }
+
+    /// A real signal as complex points: in pairs if its length is even.
+    fn as_complex_points(&mut self, mut signal: Layout, axis: usize) -> Layout {
+        if !self.lens[axis].is_multiple_of(2) {
+            return Layout { form: Form::Real, ..signal };
+        }
+        self.lens[axis] /= 2;
+        signal.gap = signal.strides[axis];
+        signal.strides[axis] *= 2;
+        signal
+    }
+
+    /// Transforms every axis but one. The first leads from `from` to `to`, and the rest stay there.
+    fn other_axes(&mut self, skipped: Option<usize>, from: &Layout, to: &Layout) {
+        let is_due = |&axis: &usize| {
+            self.job.axes[axis].is_transformed && self.lens[axis] > 1 && Some(axis) != skipped
+        };
+        let mut axes: Vec<_> = (0..self.lens.len()).filter(is_due).collect();
+        // An axis of several passes cannot stay in place, so it needs no scratch only if it is first.
+        axes.sort_by_cached_key(|&axis| {
+            (self.method(axis, from).factors.len() == 1, from.strides[axis])
+        });
+        for (i, axis) in axes.into_iter().enumerate() {
+            self.axis(axis, if i == 0 { from } else { to }, to);
+        }
+    }
+
+    fn method(&self, axis: usize, layout: &Layout) -> Method {
+        let is_inner = |&other: &usize| layout.strides[other] < layout.strides[axis];
+        let inner = (0..self.lens.len()).filter(is_inner).map(|other| self.lens[other]).product();
+        factors::choose(self.lens[axis], inner, self.target)
+    }
+
+    fn axis(&mut self, axis: usize, from: &Layout, to: &Layout) {
+        let Method { factors, is_convolution } = self.method(axis, from);
+        match is_convolution {
+            true => self.convolve(axis, factors, from, to),
+            false => self.split(axis, &factors, from, to),
+        }
+    }
+
+    /// Cooley and Tukey's method, with a pass for each factor. The first pass reverses the order of
+    /// the digits, and so the others can work in place.
+    fn split(&mut self, axis: usize, factors: &[usize], from: &Layout, to: &Layout) {
+        let interim = match to.form == Form::Complex && to.buffer != from.buffer {
+            true => to.clone(),
+            false => self.packed(Buffer::Interim, &self.lens, from),
+        };
+        let (falling, rising) = (falling_weights(factors), rising_weights(factors));
+        for i in 0..factors.len() {
+            let from = if i == 0 { (from, &falling[..]) } else { (&interim, &rising[..]) };
+            let to = (if i + 1 == factors.len() { to } else { &interim }, &rising[..]);
+            let turns = |j: usize| if j > i { falling[j] } else { 0 };
+            self.pass(axis, factors, i, [from, to], turns);
+        }
+    }
+
+    /// Bluestein's method. Its two transforms share the middle pass, and sort nothing: the filter lies
+    /// in the order in which the first leaves its bins.
+    fn convolve(&mut self, axis: usize, factors: Vec<usize>, from: &Layout, to: &Layout) {
+        let mut padded = self.lens.clone();
+        padded[axis] = factors.iter().product();
+        let interim = self.packed(Buffer::Interim, &padded, from);
+        let (falling, rising) = (falling_weights(&factors), rising_weights(&factors));
+        let (middle, last) = (factors.len() - 1, 2 * (factors.len() - 1));
+        for step in 0..=last {
+            let i = step.min(last - step);
+            let from = (if step == 0 { from } else { &interim }, &falling[..]);
+            let to = (if step == last { to } else { &interim }, &falling[..]);
+            let turns = |j: usize| match step < middle {
+                true if j > i => falling[j],
+                false if j < i => rising[j],
+                _ => 0,
+            };
+            let convolution = Convolution { len: self.lens[axis], factors: factors.clone() };
+            let pass = self.pass(axis, &factors, i, [from, to], turns);
+            (pass.from.is_chirped, pass.to.is_chirped) = (step == 0, step == last);
+            if step == middle {
+                pass.lines.iter_mut().for_each(|digit| digit.filter = digit.from_index);
+                pass.filter = Some(convolution);
+            }
+        }
+    }
+
+    /// A pass that takes each point for a line.
+    fn copy(&mut self, axis: usize, from: &Layout, to: &Layout) {
+        let factors = [1, self.lens[axis]];
+        let pass = self.pass(axis, &factors, 0, [(from, &[0, 1]), (to, &[0, 1])], |_| 0);
+        // The spectrum of a real signal has one more bin than the transform from which it is made.
+        pass.from.len -= usize::from(from.form == Form::Untangled);
+    }
+
+    /// Adds the pass over factor `i` of an axis. Each side comes with the weights of the factors in
+    /// its index, and `turns` gives those in the power of the root that joins it to the next pass.
+    fn pass(
+        &mut self,
+        axis: usize,
+        factors: &[usize],
+        i: usize,
+        [(from, from_weights), (to, to_weights)]: [(&Layout, &[usize]); 2],
+        turns: impl Fn(usize) -> usize,
+    ) -> &mut Pass {
+        let factor = |j: usize| Digit {
+            axis,
+            factor: Some(j),
+            len: factors[j],
+            from: from_weights[j] * from.strides[axis],
+            to: to_weights[j] * to.strides[axis],
+            from_index: from_weights[j],
+            to_index: to_weights[j],
+            turn: turns(j),
+            filter: 0,
+        };
+        let whole = |axis: usize| Digit {
+            axis,
+            len: self.lens[axis],
+            from: from.strides[axis],
+            to: to.strides[axis],
+            ..Digit::default()
+        };
+        let factors = (0..factors.len()).filter(|&j| j != i).map(factor);
+        let others = (0..self.lens.len()).filter(|&other| other != axis).map(whole);
+        let lines: Vec<_> = factors.chain(others).collect();
+        let turned = lines.iter().filter(|digit| digit.turn > 0).map(|digit| digit.len);
+        let point = factor(i);
+        let mut pass = Pass {
+            turn_order: turned.reduce(|a, b| a * b).map(|lines| lines * point.len),
+            point,
+            lines,
+            from: self.side(from, axis),
+            to: self.side(to, axis),
+            filter: None,
+        };
+        pass.sort_lines();
+        let place = self.passes.len();
+        self.passes.push(pass);
+        &mut self.passes[place]
+    }
+
+    fn side(&self, layout: &Layout, axis: usize) -> Side {
+        let Layout { buffer, form, ref strides, gap, scratch_reals } = *layout;
+        let is_aligned = self.job.is_aligned || ![Buffer::Input, Buffer::Output].contains(&buffer);
+        Side {
+            buffer,
+            scratch_reals,
+            form,
+            len: self.lens[axis],
+            stride: strides[axis],
+            gap,
+            is_vector: is_aligned && gap == 1 && strides.iter().all(|x| x.is_multiple_of(2)),
+            is_outermost: false,
+            is_chirped: false,
+        }
+    }
+
+    /// The input, whose elements are that many real numbers.
+    fn input(&self, reals: usize) -> Layout {
+        let buffer = if self.job.in_place { Buffer::Output } else { Buffer::Input };
+        self.given(buffer, |axis| axis.input_stride * reals)
+    }
+
+    fn output(&self, reals: usize) -> Layout {
+        self.given(Buffer::Output, |axis| axis.output_stride * reals)
+    }
+
+    fn given(&self, buffer: Buffer, stride: impl Fn(&Axis) -> usize) -> Layout {
+        let strides = self.job.axes.iter().map(|axis| if axis.len > 1 { stride(axis) } else { 0 });
+        Layout { buffer, form: Form::Complex, strides: strides.collect(), gap: 1, scratch_reals: 0 }
+    }
+
+    /// Scratch without gaps, whose axes are in the order of another layout's.
+    fn packed(&self, buffer: Buffer, lens: &[usize], model: &Layout) -> Layout {
+        let mut axes: Vec<_> = (0..lens.len()).collect();
+        axes.sort_by_key(|&axis| model.strides[axis]);
+        let (mut strides, mut stride) = (vec![0; lens.len()], 2);
+        for axis in axes {
+            strides[axis] = stride;
+            stride *= lens[axis];
+        }
+        Layout { buffer, form: Form::Complex, strides, gap: 1, scratch_reals: stride }
+    }
+}
+
+/// The weights of digits of which the first is the highest.
+pub(super) fn falling_weights(factors: &[usize]) -> Vec<usize> {
+    (0..factors.len()).map(|i| factors[i + 1..].iter().product()).collect()
+}
+
+/// The weights of digits of which the first is the lowest.
+pub(super) fn rising_weights(factors: &[usize]) -> Vec<usize> {
+    (0..factors.len()).map(|i| factors[..i].iter().product()).collect()
+}
