@@ -8,7 +8,14 @@ use crate::support::data::{self, DENSITIES, Density, Random, SMALL_LENS, Spread}
 use crate::support::expect;
 use crate::support::sampling::sampled;
 
-on_every_device!(of_bits, of_fields, interleaving, gathering, examples_of_the_manual);
+on_every_device!(
+    of_bits,
+    of_fields,
+    interleaving,
+    long_segments,
+    gathering,
+    examples_of_the_manual
+);
 
 /// Makes a [`Move`] on a slice, a word or a field.
 macro_rules! moved {
@@ -108,6 +115,21 @@ fn interleaving(device: &Device) {
             let [c, d] = [&a_bits, &b_bits].map(|bits| data::word(device, bits));
             expect::slice(&a.interleave(&b, segment).0, &lower);
             expect::word(&c.interleave(&d, segment).1, &upper);
+        }
+    }
+}
+
+/// The CPU takes 65,536 rows of a column at a time. These segments end before, at and after those.
+fn long_segments(device: &Device) {
+    let reversible = (7..=18).map(|depth| (3 + (70_000 >> depth), 1 << depth));
+    for (count, segment) in reversible.chain([(1000, 80), (40, 2064), (3, 65_552), (9000, 16)]) {
+        let bits = Random::new(segment).bits(count * segment, Density::Half);
+        let slice = data::slice(device, &bits);
+        let mut moves = vec![Move::Shuffle(segment), Move::Unshuffle(segment)];
+        moves.extend(segment.is_power_of_two().then_some(Move::BitReverse(segment)));
+        for movement in &moves {
+            describe!("{movement:?} of {count} segments");
+            expect::slice(&moved!(slice, movement), &movement.apply(&bits, false));
         }
     }
 }

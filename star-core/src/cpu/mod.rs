@@ -13,6 +13,7 @@ mod pass;
 mod reader;
 mod reduce;
 mod short;
+mod shuffle;
 mod simd;
 mod source;
 mod sweep;
@@ -132,6 +133,9 @@ unsafe impl Backend for Cpu {
                 Op::CopyRows { keep_others } => {
                     let run = movement::Run { from: count(1), to: count(2), len: count(3) };
                     movement::copy_rows(workers, inputs[0], run, keep_others, output);
+                }
+                Op::Permute(order) if shuffle::suits(order, count(2)) => {
+                    shuffle::run(workers, order, [table(0), table(1)], count(2), output);
                 }
                 Op::Permute(order) => {
                     movement::permute(workers, order, [table(0), table(1)], count(2), output);

@@ -270,15 +270,11 @@ pub(super) unsafe fn permute(
                 };
                 (gather_even(window(a, start + from)), (end - offset).min(32))
             }),
-            Permutation::BitReverse => bit_by_bit(first, rows, |row| {
-                let offset = row & (segment - 1);
-                bit(a, row - offset + offset.reverse_bits().rotate_left(segment.ilog2()))
-            }),
+            Permutation::BitReverse => unreachable!("`shuffle` does every bit reversal"),
         }
     };
-    let cost = if order == Permutation::BitReverse { 64 } else { 8 };
     // SAFETY: passed on from the caller.
-    unsafe { fill_words(workers, table, all_words(table), cost, column) }
+    unsafe { fill_words(workers, table, all_words(table), 8, column) }
 }
 
 pub(super) unsafe fn gather(workers: &Workers, source: Planes, indices: Planes, table: Planes) {
