@@ -102,15 +102,16 @@ impl<T: Integer> Field<T> {
         let width = self.width().saturating_add(other.width);
         self.combine("widening_mul", other, width, || {
             other.ensure_rows(self.len())?;
-            let mut product = self.lanes().fill(width, Input::ZEROS)?;
-            for bit in 0..other.width {
-                let rows = other.bits(bit..bit + 1);
-                if rows.as_number().is_none_or(|bits| bits & 1 == 1) {
-                    // A sign bit has a negative weight.
-                    add_from(&mut product, bit, rows.signed, self.as_input(), rows)?;
-                }
+            if !self.is_signed() {
+                return multiply(&self.0, other, width);
             }
-            Ok(product)
+            // With its sign flipped a number is `2^top` more, and has no sign to extend.
+            let top = self.width() - 1;
+            let (flip, operands) = (Gate::Xor, [self.0.input(), Input::count(1 << top)]);
+            let raised =
+                self.lanes().compute(Procedure::Logic(flip), top + 1, operands, Input::ONES)?;
+            let mut product = multiply(&raised, other, width)?;
+            add_from(&mut product, top, SUBTRACT, other, Input::ONES).map(|()| product)
         })
     }
 
@@ -249,6 +250,21 @@ impl<T: Integer> Field<T> {
         result.apply(Gate::Replace, Input::number(!highest, true), too_low.input())?;
         Ok(result)
     }
+}
+
+/// The product of unsigned numbers and any others, as wide as both. The columns above each partial
+/// sum are still zero, so a carry goes only one column past the factor.
+fn multiply(factor: &Value, other: Input<'_>, width: usize) -> Result<Value> {
+    let mut product = factor.lanes().fill(width, Input::ZEROS)?;
+    for bit in 0..other.width {
+        let rows = other.bits(bit..bit + 1);
+        if rows.as_number().is_none_or(|bits| bits & 1 == 1) {
+            // A sign bit has a negative weight.
+            let add = Procedure::Add { subtract: rows.signed, keep_others: true };
+            product.update_columns(bit..bit + factor.columns() + 1, add, factor.input(), rows)?;
+        }
+    }
+    Ok(product)
 }
 
 /// Adds `other * 2^column` to the selected rows of `target`, or subtracts it.

@@ -78,7 +78,7 @@ impl Listing {
     /// What [`forward`](Self::forward) costs on the STAR machine.
     pub fn model_steps(&self) -> u64 {
         let (h, stages) = (self.bits as u64, self.geometry.stages() as u64);
-        let (butterfly, shuffle) = ((9 * h * h + 63 * h) / 2 + 10, 4 * h);
+        let (butterfly, shuffle) = (3 * h * h + 40 * h + 12, 4 * h);
         let loop_steps = match stages {
             0 => return 2 * h,
             1 => butterfly,
