@@ -64,6 +64,7 @@ pub use star_io as io;
 // The manual's programs run as tests.
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/associative-fft.md")]
 #[doc = include_str!("../docs/fft.md")]
 #[doc = include_str!("../docs/graphs.md")]
 #[doc = include_str!("../docs/guide.md")]

@@ -4,7 +4,8 @@ use num_complex::Complex;
 use star_core::{Device, Field, Result};
 
 use super::butterfly::full_scale;
-use super::{Signal, collect, invalid};
+use super::{Signal, collect};
+use crate::invalid;
 
 /// The integer `top` stands for `peak`. The two stay apart, since their ratio may not fit an `f64`.
 #[derive(Clone, Copy, Debug)]

@@ -2,7 +2,9 @@
 
 use star_core::{Array, Device, Result};
 
-use super::{collect, invalid};
+use super::collect;
+use crate::invalid;
+use crate::transform::{ensure_axes, ensure_shape};
 
 /// A row-major shape, with one or two axes to transform.
 #[derive(Debug)]
@@ -26,26 +28,23 @@ pub(super) struct Regrouping {
 
 impl Geometry {
     pub fn new(shape: &[usize], axes: &[usize]) -> Result<Self> {
-        if shape.contains(&0) {
-            return Err(invalid(format!("the shape {shape:?} has an axis of length 0")));
-        }
+        ensure_shape(shape)?;
+        ensure_axes(axes, shape.len())?;
         let len = shape.iter().try_fold(1_usize, |len, &axis| len.checked_mul(axis));
         let len = len.ok_or_else(|| {
             invalid(format!("the shape {shape:?} has more elements than any memory holds"))
         })?;
-        let length = |axis: usize| match shape.get(axis) {
-            Some(&length) if length.is_power_of_two() => Ok(length),
-            Some(length) => Err(invalid(format!(
+        let length = |axis: usize| match shape[axis] {
+            length if length.is_power_of_two() => Ok(length),
+            length => Err(invalid(format!(
                 "axis {axis} has length {length}, but the associative FFT needs a power of two"
             ))),
-            None => Err(invalid(format!("the shape {shape:?} has no axis {axis}"))),
         };
         let mut axes = axes.to_vec();
         axes.sort_unstable();
         let (height, width) = match axes[..] {
             [only] => (1, length(only)?),
-            [first, second] if first != second => (length(first)?, length(second)?),
-            [twice, _] => return Err(invalid(format!("axis {twice} is named twice"))),
+            [first, second] => (length(first)?, length(second)?),
             _ => {
                 let count = axes.len();
                 return Err(invalid(format!(

@@ -65,7 +65,8 @@ impl Listing {
         scrambled.map(|x| self.unscramble(x))
     }
 
-    /// Puts the bins in order, whose numbers are reversed along each axis.
+    /// Puts the bins in order, whose numbers are reversed along each axis. Reversing the whole
+    /// number does that, but also exchanges two axes; three more reversals exchange them back.
     fn unscramble(&self, bins: &Field<i32>) -> Field<i32> {
         let Geometry { height, width, .. } = self.geometry;
         let transposed = bins.bit_reverse(height * width);
@@ -75,7 +76,7 @@ impl Listing {
         transposed.bit_reverse(height).bit_reverse(height * width).bit_reverse(width)
     }
 
-    /// What [`forward`](Self::forward) costs on the STAR machine.
+    /// What [`forward`](Self::forward) costs on the STAR machine. A test holds this to the count.
     pub fn model_steps(&self) -> u64 {
         let (h, stages) = (self.bits as u64, self.geometry.stages() as u64);
         let (butterfly, shuffle) = (3 * h * h + 40 * h + 12, 4 * h);

@@ -23,11 +23,7 @@ mod twiddles;
 
 pub use plan::Plan;
 pub use signal::Signal;
-use star_core::{Error, ErrorKind, Result, host_memory_available};
-
-fn invalid(message: String) -> Error {
-    ErrorKind::InvalidArgument(message).into()
-}
+use star_core::{ErrorKind, Result, host_memory_available};
 
 /// `collect`, with an error in place of an abort when the host lacks the memory.
 fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>> {

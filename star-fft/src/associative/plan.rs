@@ -7,12 +7,12 @@ use std::sync::Arc;
 use num_complex::Complex;
 use star_core::{Device, ErrorKind, Field, Program, Result};
 
+use super::Signal;
 use super::butterfly::{cannot_overflow, full_scale};
 use super::floats::Scale;
 use super::geometry::Geometry;
 use super::listing::Listing;
-use super::{Signal, invalid};
-use crate::Direction;
+use crate::{Direction, invalid};
 
 /// A fixed-point transform of one shape and width, captured for one device. Clones share it.
 ///

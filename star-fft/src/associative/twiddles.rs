@@ -1,5 +1,6 @@
 //! The twiddle of every row in every stage, as bands of columns.
 
+use num_complex::Complex;
 use star_core::{Device, Field, Index, Result, Table};
 
 use super::butterfly::full_scale;
@@ -20,25 +21,18 @@ pub(super) struct Twiddles {
 impl Twiddles {
     /// For that many rows of butterflies, along axes of up to `longest` points.
     pub fn new(device: &Device, rows: usize, longest: usize, bits: usize) -> Result<Self> {
-        let depth = longest.ilog2() as usize;
-        let [mut re, mut im] = [bits, bits - 1].map(|h| Table::zeros(device, rows, depth * h));
+        let depth = longest.ilog2();
+        let [mut re, mut im] =
+            [bits, bits - 1].map(|width| Table::zeros(device, rows, depth as usize * width));
         re.check().and(im.check())?;
 
-        let one = f64::from(full_scale(bits));
         let roots = collect((0..longest / 2).map(|row| {
-            let bin = row.reverse_bits().rotate_left(longest.ilog2() - 1);
-            let w = root(bin, longest) * one;
-            [w.re.round() as i32, w.im.round() as i32]
+            let bin = row.reverse_bits().rotate_left(depth - 1);
+            let w = root(bin, longest) * f64::from(full_scale(bits));
+            Complex::new(w.re.round() as i32, w.im.round() as i32)
         }))?;
-        for (part, (bands, width)) in [(&mut re, bits), (&mut im, bits - 1)].into_iter().enumerate()
-        {
-            let last = Field::from_values(device, &collect(roots.iter().map(|w| w[part]))?)?;
-            let last = last.widen(width).into_table();
-            for s in 0..depth {
-                bands.set_band(s, &repeated(&last.section(..1 << s), rows));
-            }
-            bands.check()?;
-        }
+        fill_bands(&mut re, bits, &collect(roots.iter().map(|w| w.re))?)?;
+        fill_bands(&mut im, bits - 1, &collect(roots.iter().map(|w| w.im))?)?;
         Ok(Self { re, im, bits })
     }
 
@@ -48,6 +42,15 @@ impl Twiddles {
             im: Field::from_table(self.im.band(s, self.bits - 1)),
         }
     }
+}
+
+/// Fills band `s` with the first `2^s` of `parts`, repeated.
+fn fill_bands(bands: &mut Table, width: usize, parts: &[i32]) -> Result<()> {
+    let parts = Field::from_values(bands.device(), parts)?.widen(width).into_table();
+    for s in 0..bands.width() / width {
+        bands.set_band(s, &repeated(&parts.section(..1 << s), bands.len()));
+    }
+    bands.check()
 }
 
 /// `pattern` again and again, down `rows` rows.

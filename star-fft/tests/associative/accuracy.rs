@@ -48,6 +48,25 @@ fn noise_reaches_its_ratio(device: &Device) {
     }
 }
 
+/// With `--nocapture`, this prints the table of the manual.
+#[test]
+fn a_bit_gains_six_decibels_and_a_stage_loses_three() {
+    for shape in [[1, 64], [1, 1024], [256, 256]] {
+        let points = shape[0] * shape[1];
+        let batch = [(1 << 16) / points, shape[0], shape[1]];
+        let values = floats(&noise(1 << 16, 50, 3));
+        let exact = dft(Forward, &values, &batch, &[1, 2]);
+        let ratios = [12, 16, 24, 32].map(|bits| {
+            let plan = Plan::new(&Device::cpu(), &batch, &[1, 2], bits).unwrap();
+            let ratio = decibels(&plan.transform(Forward, &values).unwrap(), &exact);
+            let expected = 6.02 * bits as f64 - 3.01 * f64::from(points.ilog2()) - 9.0;
+            assert!((ratio - expected).abs() < 1.0, "{ratio} dB: {plan}");
+            format!("{bits} bits: {ratio:.1} dB, {} steps", plan.model_steps())
+        });
+        println!("{shape:?}: {}", ratios.join("; "));
+    }
+}
+
 fn a_square_wave_fits(device: &Device) {
     for bits in [16, 24] {
         let (plan, wave) =

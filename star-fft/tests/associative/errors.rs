@@ -21,15 +21,15 @@ fn assert_fails<T: Debug>(result: Result<T>, cause: &str) {
 #[test]
 fn shapes_and_axes() {
     let plan = |shape: &[usize], axes: &[usize]| Plan::new(&Device::cpu(), shape, axes, 16);
-    assert_fails(plan(&[0], &[0]), "the shape [0] has an axis of length 0");
-    assert_fails(plan(&[0, 8], &[1]), "an axis of length 0");
+    assert_fails(plan(&[0], &[0]), "axis 0 of the shape [0] has length 0");
+    assert_fails(plan(&[0, 8], &[1]), "has length 0");
     assert_fails(plan(&[8, 1000], &[0, 1]), "axis 1 has length 1000, but");
     assert_fails(plan(&[3], &[0]), "needs a power of two");
     assert_fails(plan(&[2, 2, 2], &[0, 1, 2]), "one or two axes, not 3");
     assert_fails(plan(&[8], &[]), "one or two axes, not 0");
-    assert_fails(plan(&[], &[0]), "the shape [] has no axis 0");
-    assert_fails(plan(&[8, 8], &[0, usize::MAX]), "has no axis");
-    assert_fails(plan(&[8, 8], &[1, 1]), "axis 1 is named twice");
+    assert_fails(plan(&[], &[0]), "the shape has no axes");
+    assert_fails(plan(&[8, 8], &[0, 2]), "axis 2 is out of range");
+    assert_fails(plan(&[8, 8], &[1, 1]), "axis 1 is repeated");
     assert_fails(plan(&[1 << 32, 1 << 32], &[0]), "more elements than any memory holds");
 }
 

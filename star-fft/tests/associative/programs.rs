@@ -6,7 +6,7 @@ use star_fft::associative::{Plan, Signal};
 
 use crate::devices::is_cpu;
 use crate::model::{Fixed, fixed_fft};
-use crate::signals::{load, noise, read};
+use crate::signals::{load, noise, read, square_wave};
 
 on_every_device!(the_listing_runs_uncaptured, a_filter_is_one_program, model_steps_are_counted);
 
@@ -37,7 +37,7 @@ fn a_filter_is_one_program(device: &Device) {
     assert_eq!(read(&found), fixed_fft(Inverse, &spectrum, &[64], &[0], 10));
 
     // This spectrum needs the guard bit, so it is no input for the inverse.
-    let loud = load(device, &crate::signals::square_wave(64, 10, 1, 1e-9));
+    let loud = load(device, &square_wave(64, 10, 1, 1e-9));
     let error = filter.run(&loud).unwrap_err();
     assert_eq!(*error.kind(), ErrorKind::Overflow { needed: 10, available: 9 });
 }
