@@ -1,5 +1,7 @@
 //! Running a suite on one device.
 
+use std::sync::OnceLock;
+
 use star_machine::{Device, DeviceInfo, DeviceKind};
 
 use crate::peer::PeerLibrary;
@@ -10,25 +12,25 @@ use crate::{Error, OURS, Report, Result, Settings, Skipped, Subject, Suite};
 pub struct Bench {
     pub(crate) device: Device,
     pub(crate) settings: Settings,
-    peers: Result<PeerLibrary>,
+    peers: OnceLock<Result<PeerLibrary>>,
 }
 
 impl Bench {
-    /// Loads the device's peers, and builds them first if need be.
+    /// The peers in C++ or CUDA are loaded when a case first needs them, and built if need be.
     pub fn new(device: &Device, settings: &Settings) -> Self {
-        let peers = PeerLibrary::load(device, settings);
-        Self { device: device.clone(), settings: settings.clone(), peers }
+        Self { device: device.clone(), settings: settings.clone(), peers: OnceLock::new() }
     }
 
     /// Measures the suite's cases and adds the outcomes to `report`. `starting` hears of each case
     /// once, when its data is ready.
     pub fn run(&self, suite: &dyn Suite, report: &mut Report, mut starting: impl FnMut(&str)) {
         let info = self.device.info();
-        report.machine.add_device(info, self.peers().ok().map(|peers| &*peers.version));
+        report.machine.add_device(info);
         match suite.ceilings(self) {
             Ok(ceilings) => report.ceilings.extend(ceilings),
             Err(error) => report.skip(subject(suite, "*", info), "ceiling", &error),
         }
+        suite.examine(self, report, &mut starting);
         suite.for_each(self, &mut |case, library, entrant| {
             if library == OURS {
                 starting(case);
@@ -44,10 +46,15 @@ impl Bench {
                 report.judge(subject(suite, &case.name, info), target);
             }
         }
+        suite.summarise(self, report);
+        if let Some(Ok(peers)) = self.peers.get() {
+            report.machine.add_peer(info, &peers.version);
+        }
     }
 
     pub(crate) fn peers(&self) -> Result<&PeerLibrary> {
-        self.peers.as_ref().map_err(Error::clone)
+        let load = || PeerLibrary::load(&self.device, &self.settings);
+        self.peers.get_or_init(load).as_ref().map_err(Error::clone)
     }
 
     pub(crate) fn is_on_cpu(&self) -> bool {
@@ -91,6 +98,6 @@ pub fn skip(
     }));
 }
 
-fn subject(suite: &dyn Suite, case: &str, device: &DeviceInfo) -> Subject {
+pub(crate) fn subject(suite: &dyn Suite, case: &str, device: &DeviceInfo) -> Subject {
     Subject { suite: suite.name(), case: case.to_owned(), device: device.name.clone() }
 }

@@ -6,6 +6,7 @@
 mod bench;
 mod bit_rows;
 mod error;
+mod fft;
 mod names;
 mod native;
 mod paths;
@@ -23,7 +24,8 @@ pub use bench::{Bench, skip};
 pub use error::{Error, Result};
 pub use native::NativePeer;
 pub use report::{
-    Ceiling, Format, Goal, Machine, Measurement, Rate, Report, Skipped, Subject, Verdict,
+    Ceiling, Figure, Format, Goal, Machine, Measure, Measurement, Rate, Report, Skipped, Subject,
+    Verdict,
 };
 pub use settings::Settings;
 pub use suite::{Listing, Suite, Visit, choose};
@@ -34,3 +36,9 @@ pub const OURS: &str = "star";
 
 /// The function of a captured program, called as it stands. It is shown for contrast, and is no peer.
 const UNCAPTURED: &str = "star-uncaptured";
+/// A copy of a transform's data. It is the unit of its time, and no peer.
+const ONE_PASS: &str = "star-pass";
+/// An upload and a download with nothing between. They are a peer only for a target that names them.
+const TRANSFERS: &str = "star-transfers";
+/// Our transform from ordinary host memory, in a case that is about pinned memory. It is no peer.
+const FROM_VEC: &str = "star-vec";

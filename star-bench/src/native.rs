@@ -183,11 +183,9 @@ impl Recipe {
             return named;
         }
         // A CUDA toolkit is often not on the path.
-        let toolkits = ["CUDA_HOME", "CUDA_PATH"].into_iter().filter_map(std::env::var_os);
-        let usual = ["/usr/local/cuda", "/opt/cuda"].map(OsString::from);
         let path = std::env::var_os("PATH").unwrap_or_default();
         std::env::split_paths(&path)
-            .chain(toolkits.chain(usual).map(|toolkit| Path::new(&toolkit).join("bin")))
+            .chain(cuda_toolkits().map(|toolkit| toolkit.join("bin")))
             .map(|folder| folder.join(self.compiler))
             .find(|file| file.is_file())
             .map_or_else(|| self.compiler.into(), PathBuf::into_os_string)
@@ -211,16 +209,26 @@ impl Recipe {
     }
 }
 
+/// The folders in which a CUDA toolkit may be.
+pub(crate) fn cuda_toolkits() -> impl Iterator<Item = PathBuf> {
+    let named = ["CUDA_HOME", "CUDA_PATH"].into_iter().filter_map(std::env::var_os);
+    let usual = ["/usr/local/cuda", "/opt/cuda"].map(OsString::from);
+    named.chain(usual).map(PathBuf::from).filter(|folder| folder.is_absolute())
+}
+
 fn open(file: &Path) -> Result<libloading::Library> {
     // SAFETY: loading runs the library's initialisers. The file's name carries the digest of our
     // own sources, and it lies in the user's cache or in a folder that the user named.
-    unsafe { libloading::Library::new(file) }.map_err(|error| {
-        let cause = std::error::Error::source(&error).unwrap_or(&error);
-        Error::Unavailable(format!("cannot load a peer: {cause}"))
-    })
+    let library = unsafe { libloading::Library::new(file) };
+    library.map_err(|error| Error::Unavailable(format!("cannot load a peer: {}", cause_of(&error))))
 }
 
-fn digest<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
+/// The loader's own words, which name the file.
+pub(crate) fn cause_of(error: &libloading::Error) -> String {
+    std::error::Error::source(error).unwrap_or(error).to_string()
+}
+
+pub(crate) fn digest<'a>(parts: impl IntoIterator<Item = &'a str>) -> String {
     let hash =
         parts.into_iter().fold(Sha256::new(), |h, part| h.chain_update(part).chain_update([0]));
     hash.finalize()[..6].iter().map(|byte| format!("{byte:02x}")).collect()

@@ -5,11 +5,12 @@ use std::fmt::Debug;
 use star_machine::DeviceKind;
 use star_machine::graph::Graph;
 
+use crate::fft::Fft;
 use crate::paths::Paths;
 use crate::procs::Procs;
 use crate::programs::Programs;
 use crate::report::{Target, Work};
-use crate::{Bench, Ceiling, Entrant, Error, OURS, Result};
+use crate::{Bench, Ceiling, Entrant, Error, OURS, Report, Result};
 
 /// Takes the name of a case, the name of a library, and its contender.
 pub type Visit<'v> = dyn FnMut(&str, &'static str, Entrant<'_>) + 'v;
@@ -45,6 +46,12 @@ pub trait Suite: Debug {
     fn ceilings(&self, _bench: &Bench) -> Result<Vec<Ceiling>> {
         Ok(Vec::new())
     }
+
+    /// Runs the chosen cases that yield figures but have no call to time, before all others.
+    fn examine(&self, _bench: &Bench, _report: &mut Report, _starting: &mut dyn FnMut(&str)) {}
+
+    /// Adds what follows from several results together, after all cases.
+    fn summarise(&self, _bench: &Bench, _report: &mut Report) {}
 }
 
 /// `line_up` makes the case's data and enters each library, ours first. It fails only before the first.
@@ -66,17 +73,21 @@ pub(crate) fn visit_case(
 pub struct Listing {
     /// Its name within its suite.
     pub name: String,
-    /// Its rows or vertices.
+    /// Its rows, vertices or points.
     pub size: usize,
     pub(crate) work: Option<Work>,
     pub(crate) targets: Vec<Target>,
 }
 
-/// The suites to run: the one that is named, or else all. With `names`, each goes to the suite that
-/// has its first word, and a suite that gets none is left out.
+/// The suites to run: the one that is named, or else all. With `names`, each goes to the first
+/// suite that has its first word and understands the rest, and a suite that gets none is left out.
 pub fn choose(suite: Option<&str>, names: &[impl AsRef<str>]) -> Result<Vec<Box<dyn Suite>>> {
-    let mut suites: Vec<Box<dyn Suite>> =
-        vec![Box::<Procs>::default(), Box::<Programs>::default(), Box::<Paths>::default()];
+    let mut suites: Vec<Box<dyn Suite>> = vec![
+        Box::<Procs>::default(),
+        Box::<Programs>::default(),
+        Box::<Paths>::default(),
+        Box::<Fft>::default(),
+    ];
     if let Some(name) = suite {
         suites.retain(|suite| suite.name() == name);
         if suites.is_empty() {
@@ -85,22 +96,29 @@ pub fn choose(suite: Option<&str>, names: &[impl AsRef<str>]) -> Result<Vec<Box<
     }
     let mut is_wanted = vec![names.is_empty(); suites.len()];
     for name in names.iter().map(AsRef::as_ref) {
-        let owner = owner_of(name, &suites)?;
-        let in_context = |error| Error::Invalid(format!("in the case `{name}`: {error}"));
-        suites[owner].add(name).map_err(in_context)?;
-        is_wanted[owner] = true;
+        is_wanted[add_to_owner(name, &mut suites)?] = true;
     }
     Ok(suites.into_iter().zip(is_wanted).filter_map(|(s, wanted)| wanted.then_some(s)).collect())
 }
 
-/// A `*` belongs to the first suite.
-fn owner_of(name: &str, suites: &[Box<dyn Suite>]) -> Result<usize> {
+/// Gives the index of the suite that took the name. A `*` belongs to the first suite.
+fn add_to_owner(name: &str, suites: &mut [Box<dyn Suite>]) -> Result<usize> {
     let job = name.split(['/', ',']).next().unwrap_or(name).trim();
-    suites.iter().position(|suite| job == "*" || suite.jobs().contains(&job)).ok_or_else(|| {
-        let jobs = suites.iter().map(|s| format!("{} ({})", s.jobs().join(", "), s.name()));
-        let jobs = Vec::from_iter(jobs).join(" or ");
-        Error::Invalid(format!("no case starts with `{job}`; choose from {jobs}"))
-    })
+    let mut refusals = Vec::new();
+    for (index, suite) in suites.iter_mut().enumerate() {
+        if (job == "*" && index == 0) || suite.jobs().contains(&job) {
+            match suite.add(name) {
+                Ok(()) => return Ok(index),
+                Err(error) => refusals.push(format!("of {}: {error}", suite.name())),
+            }
+        }
+    }
+    if !refusals.is_empty() {
+        return Err(Error::Invalid(format!("in the case `{name}` {}", refusals.join("; or "))));
+    }
+    let jobs = suites.iter().map(|s| format!("{} ({})", s.jobs().join(", "), s.name()));
+    let jobs = Vec::from_iter(jobs).join(" or ");
+    Err(Error::Invalid(format!("no case starts with `{job}`; choose from {jobs}")))
 }
 
 #[cfg(test)]
@@ -113,8 +131,9 @@ mod tests {
 
     #[test]
     fn a_name_finds_its_suite() {
-        assert_eq!(chosen(None, &[]).unwrap(), ["procs", "programs", "paths"]);
+        assert_eq!(chosen(None, &[]).unwrap(), ["procs", "programs", "paths", "fft"]);
         assert_eq!(chosen(None, &["f32/4096", "auto"]).unwrap(), ["paths"]);
+        assert_eq!(chosen(None, &["f32/64x64", "f64/64/real", "accuracy"]).unwrap(), ["fft"]);
         assert_eq!(chosen(None, &["ranges,bit-less"]).unwrap(), ["programs"]);
         assert_eq!(chosen(None, &["ranges", "*/4"]).unwrap(), ["procs", "programs"]);
         assert_eq!(chosen(Some("programs"), &["*"]).unwrap(), ["programs"]);

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use crate::Result;
+use crate::{Measure, Result};
 
 /// Shorter samples would measure the clock, so quick calls are timed in batches.
 const SHORTEST_SAMPLE: Duration = Duration::from_micros(200);
@@ -32,6 +32,11 @@ pub trait Contender {
     /// For a captured program, what it has cost besides its time.
     fn costs(&self) -> Option<Costs> {
         None
+    }
+
+    /// What else there is to say of a right result.
+    fn figures(&self) -> Vec<(Measure, f64)> {
+        Vec::new()
     }
 }
 

@@ -32,7 +32,7 @@ pub struct BenchArgs {
     #[arg(long)]
     quick: bool,
 
-    /// Run a case such as less/32/uniform/2^28, prim/10/dense/4096 or f32/4096; a part may be a list or *
+    /// Run a case such as less/32/uniform/2^28, prim/10/dense/4096, f32/4096 or f32/512x512/real; a part may be a list or *
     #[arg(long = "case", value_name = "NAME")]
     cases: Vec<String>,
 
@@ -69,6 +69,8 @@ enum SuiteName {
     Programs,
     /// All-pairs paths, against petgraph, scipy, plain loops and the hardware's ceiling
     Paths,
+    /// Fourier transforms, against cuFFT, FFTW, RustFFT and PhastFT
+    Fft,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -184,7 +186,7 @@ fn run_on(device: &Device, suites: &[Box<dyn Suite>], settings: &Settings, repor
         .with_style(style)
         .with_prefix(device.info().name.clone())
         .with_finish(ProgressFinish::AndClear);
-    progress.set_message("preparing the peers");
+    progress.set_message("preparing");
     let bench = Bench::new(device, settings);
     for suite in suites {
         bench.run(&**suite, report, |case| {

@@ -9,7 +9,7 @@ use star_core::backend::{Backend, Block, Counters, Gpu, GpuKernel, GpuLimits, Gr
 use star_core::frame::Routine;
 use star_core::isa::Instruction;
 use star_core::plan::{Plan, Statement};
-use star_core::{CudaSpan, DeviceInfo, Result};
+use star_core::{CudaSpan, DeviceInfo, Options, Result};
 
 use crate::kernels::{self, Arguments, Kernel, Launch, SCRATCH_BYTES};
 use crate::programs::{self, Launcher, Stage};
@@ -43,7 +43,7 @@ pub(crate) struct Cuda {
 }
 
 impl Cuda {
-    pub fn open(card: &Card) -> Result<Self> {
+    pub fn open(card: &Card, options: &Options) -> Result<Self> {
         let compiler = Compiler::for_card(card)?;
         let context = Context::open(card)?;
         let transfers = Transfers::new(&context);
@@ -54,7 +54,7 @@ impl Cuda {
         Ok(Self {
             info: card.info(),
             stage: Arc::new(Stage::new(&context, &counters, card.limits.multiprocessors)?),
-            kernels: KernelCache::new(&context, compiler, &counters),
+            kernels: KernelCache::new(&context, compiler, options, &counters),
             context,
             transfers,
             scratch,

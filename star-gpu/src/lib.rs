@@ -27,7 +27,7 @@ pub fn discover() -> (Vec<DeviceInfo>, Option<Error>) {
 
 /// Opens a GPU.
 pub fn open(ordinal: usize, options: &Options) -> Result<Device> {
-    Ok(Device::new(backend::Cuda::open(&Card::number(ordinal)?)?, options))
+    Ok(Device::new(backend::Cuda::open(&Card::number(ordinal)?, options)?, options))
 }
 
 /// For the tests of an engine: compiles each source for the oldest and the newest architecture.

@@ -5,14 +5,10 @@ use star_machine::DeviceKind;
 use super::case::{Dense, Number};
 use super::{dense, scipy};
 use crate::Goal;
-use crate::report::Target;
+use crate::report::{Target, over};
 
 /// In smaller matrices, the pivots' rows and columns alone are a large share.
 const FEWEST_VERTICES_FOR_MEMORY: usize = 4096;
-
-fn over(peer: &'static str, ratio: f64) -> Target {
-    Target { goal: Goal::Speedup(ratio), peer: Some(peer) }
-}
 
 pub(super) fn of_dense(case: Dense, device: DeviceKind) -> Vec<Target> {
     let mut targets = speed(case, device != DeviceKind::Cpu);

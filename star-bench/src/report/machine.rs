@@ -23,7 +23,7 @@ struct DeviceEntry {
     model: String,
     memory: usize,
     details: String,
-    /// What the peers were built with.
+    /// What the peers were built with, and the versions of those that were loaded.
     peers: Option<String>,
 }
 
@@ -40,7 +40,7 @@ impl Machine {
         }
     }
 
-    pub(crate) fn add_device(&mut self, info: &DeviceInfo, peers: Option<&str>) {
+    pub(crate) fn add_device(&mut self, info: &DeviceInfo) {
         if self.devices.iter().any(|device| device.name == info.name) {
             return;
         }
@@ -49,8 +49,18 @@ impl Machine {
             model: info.model.clone(),
             memory: info.memory,
             details: info.details.clone(),
-            peers: peers.map(str::to_owned),
+            peers: None,
         });
+    }
+
+    pub(crate) fn add_peer(&mut self, info: &DeviceInfo, version: &str) {
+        for device in self.devices.iter_mut().filter(|device| device.name == info.name) {
+            match &mut device.peers {
+                None => device.peers = Some(version.to_owned()),
+                Some(known) if known.contains(version) => {}
+                Some(known) => *known = format!("{known}; {version}"),
+            }
+        }
     }
 
     /// The same facts for a person.

@@ -1,23 +1,32 @@
 //! The outcomes of a run, as plain data.
 
+mod figures;
 mod machine;
 mod rates;
 mod render;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod verdicts;
 
 use std::time::Duration;
 
 use serde::Serialize;
 use star_machine::Device;
 
+pub(crate) use figures::Findings;
+pub use figures::{Figure, Measure};
 pub use machine::Machine;
 pub(crate) use rates::Work;
 pub use rates::{Ceiling, Rate};
 pub use render::Format;
 
-use crate::{Costs, Entrant, Error, OURS, Settings, Timing, UNCAPTURED};
+use crate::{
+    Costs, Entrant, Error, FROM_VEC, ONE_PASS, OURS, Settings, TRANSFERS, Timing, UNCAPTURED,
+};
+
+/// They are shown for contrast, and are never the best peer.
+const UNRANKED: [&str; 4] = [UNCAPTURED, ONE_PASS, TRANSFERS, FROM_VEC];
 
 /// Everything that a run found.
 #[derive(Debug, Serialize)]
@@ -27,6 +36,8 @@ pub struct Report {
     pub machine: Machine,
     /// One entry for each case, device and library.
     pub results: Vec<Measurement>,
+    /// What was measured besides the time of a call.
+    pub figures: Vec<Figure>,
     /// The speed of each form of the inner loop, by device and type.
     pub ceilings: Vec<Ceiling>,
     /// The project's targets that apply to the cases.
@@ -113,6 +124,18 @@ pub enum Goal {
     RoundTrips(u64),
     /// The calls after the first compile at most this many kernels.
     KernelsCompiledLater(usize),
+    /// The geometric mean of several cases' speedups is at least this.
+    MeanSpeedup(f64),
+    /// A transform needs at most this much scratch.
+    ScratchBytes(usize),
+    /// The first plan takes at most this long.
+    PlanSeconds(f64),
+    /// A plan whose kernels are in the disk cache takes at most this long.
+    CachedPlanSeconds(f64),
+    /// Our error over the peer's is at most this.
+    ErrorRatio(f64),
+    /// The signal is at least this many decibels above the error.
+    SnrDecibels(f64),
 }
 
 /// A goal, and the library that a speedup is over: the best peer, unless one is named. A name that
@@ -121,6 +144,11 @@ pub enum Goal {
 pub(crate) struct Target {
     pub goal: Goal,
     pub peer: Option<&'static str>,
+}
+
+/// The target of a speedup over one library.
+pub(crate) fn over(peer: &'static str, ratio: f64) -> Target {
+    Target { goal: Goal::Speedup(ratio), peer: Some(peer) }
 }
 
 impl From<Goal> for Target {
@@ -155,6 +183,7 @@ impl Report {
         Self {
             machine,
             results: Vec::new(),
+            figures: Vec::new(),
             ceilings: Vec::new(),
             targets: Vec::new(),
             skipped: Vec::new(),
@@ -186,7 +215,7 @@ impl Report {
                     .time(1)
                     .map(|_| (device.stats().bytes_allocated - warm.bytes_allocated) as usize)
             });
-            Ok(Measurement {
+            let measurement = Measurement {
                 subject: subject.clone(),
                 library,
                 bytes_held: (library == OURS)
@@ -196,7 +225,11 @@ impl Report {
                 verified: contender.verify()?,
                 costs: contender.costs(),
                 rate: None,
-            })
+            };
+            if measurement.verified {
+                self.note(&subject, library, Ok(contender.figures()));
+            }
+            Ok(measurement)
         });
         match measured {
             Ok(measurement) => self.results.push(measurement),
@@ -208,50 +241,4 @@ impl Report {
         let (reason, failed) = (why.to_string(), why.is_failure());
         self.skipped.push(Skipped { subject, library, reason, failed });
     }
-
-    /// Holds our result to a goal, if we ran the case.
-    pub(crate) fn judge(&mut self, subject: Subject, Target { goal, peer }: Target) {
-        let counts = |library| library == OURS || peer.is_none_or(|peer| names(peer, library));
-        let results = self.results.iter().filter(|r| r.subject == subject && counts(r.library));
-        let results = Vec::from_iter(results);
-        let Some(ours) = results.iter().find(|result| result.library == OURS) else { return };
-        let at_most = |value: f64, bound: f64| (value, value <= bound);
-        let at_least = |value: f64, bound: f64| (value, value >= bound);
-        let bytes = |value: Option<usize>, bound| value.map(|v| at_most(v as f64, bound as f64));
-        let outcome = match goal {
-            Goal::Speedup(bound) => speedup(&results).map(|ratio| at_least(ratio, bound)),
-            Goal::UpdatesPerSecond(bound) => ours.rate.map(|r| at_least(r.updates_per_s, bound)),
-            Goal::ShareOfCeiling(bound) => {
-                // A ceiling that we pass was measured on a busy machine, and proves nothing.
-                let share = ours.rate.and_then(|rate| rate.share_of_ceiling).filter(|&s| s <= 1.0);
-                share.map(|share| at_least(share, bound))
-            }
-            Goal::Seconds(bound) => Some(at_most(ours.timing.median_s, bound)),
-            Goal::BytesHeld(bound) => bytes(ours.bytes_held, bound),
-            Goal::BytesAllocated(bound) => bytes(ours.bytes_allocated, bound),
-            Goal::Launches(bound) => ours.costs.map(|c| at_most(c.launches as f64, bound as f64)),
-            Goal::RoundTrips(bound) => {
-                ours.costs.map(|c| at_most(c.round_trips as f64, bound as f64))
-            }
-            Goal::KernelsCompiledLater(bound) => {
-                ours.costs.map(|c| at_most(c.kernels_compiled_later as f64, bound as f64))
-            }
-        };
-        let (value, met) = if ours.verified { outcome.unzip() } else { (None, Some(false)) };
-        self.targets.push(Verdict { subject, goal, peer, value, met });
-    }
-}
-
-fn names(pattern: &str, library: &str) -> bool {
-    pattern.strip_suffix('*').map_or(pattern == library, |start| library.starts_with(start))
-}
-
-/// The best peer's time over ours, among the right results of one subject.
-fn speedup(results: &[&Measurement]) -> Option<f64> {
-    let best = |ours: bool| {
-        let ranked = results.iter().filter(|r| r.verified && r.library != UNCAPTURED);
-        let side = ranked.filter(|result| (result.library == OURS) == ours);
-        side.map(|result| result.timing.median_s).min_by(f64::total_cmp)
-    };
-    Some(best(false)? / best(true)?)
 }

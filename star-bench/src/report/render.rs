@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::Report;
 use super::tables::{Table, tables};
+use super::{Figure, Report};
 
 const HTML_HEAD: &str = r#"<!doctype html>
 <html lang="en">
@@ -25,7 +25,7 @@ pub enum Format {
     Text,
     /// The whole report as one object.
     Json,
-    /// A line for each result or skipped library.
+    /// A line for each result, figure or skipped library.
     Csv,
     /// The tables in Markdown.
     Markdown,
@@ -53,7 +53,7 @@ impl Table {
     /// The header and then the rows.
     fn lines(&self) -> impl Iterator<Item = Vec<&str>> {
         let rows = self.rows.iter().map(|row| row.iter().map(String::as_str).collect());
-        std::iter::once(self.header.clone()).chain(rows)
+        std::iter::once(self.header.iter().map(AsRef::as_ref).collect()).chain(rows)
     }
 }
 
@@ -129,22 +129,35 @@ fn csv(report: &Report, out: &mut dyn Write) -> io::Result<()> {
     let times = ("capture_s", "first_call_s");
     let counts = ("launches", "round_trips", "kernels_compiled", "kernels_compiled_later");
     let rates = ("updates_per_s", "share_of_ceiling");
-    csv.serialize((subject, "library", figures, times, counts, rates, "skipped"))?;
+    csv.serialize((
+        subject,
+        "library",
+        figures,
+        times,
+        counts,
+        rates,
+        ("measure", "value"),
+        "skipped",
+    ))?;
     for result in &report.results {
         let figures = (result.timing, result.verified, result.bytes_held, result.bytes_allocated);
         let start = (&result.subject, result.library, figures);
         let rate =
             result.rate.map_or((None, None), |r| (Some(r.updates_per_s), r.share_of_ceiling));
         match result.costs {
-            Some(costs) => csv.serialize((start, costs, rate, ""))?,
-            None => csv.serialize((start, [""; 6], rate, ""))?,
+            Some(costs) => csv.serialize((start, costs, rate, [""; 3]))?,
+            None => csv.serialize((start, [""; 6], rate, [""; 3]))?,
         }
+    }
+    for figure in &report.figures {
+        let Figure { subject, library, measure, value } = figure;
+        csv.serialize((subject, library, [""; 14], measure, value, ""))?;
     }
     for skipped in &report.skipped {
         // A reason can start with the name of the user's compiler, which must not become a formula.
         let guard = if skipped.reason.starts_with(['=', '+', '-', '@']) { "'" } else { "" };
         let reason = format!("{guard}{}", skipped.reason);
-        csv.serialize((&skipped.subject, skipped.library, [""; 14], reason))?;
+        csv.serialize((&skipped.subject, skipped.library, [""; 16], reason))?;
     }
     csv.flush()
 }

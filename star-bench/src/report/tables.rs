@@ -1,10 +1,11 @@
 //! A report as tables of text, from which the terminal, Markdown and HTML forms are drawn.
 
-use super::{Ceiling, Goal, Measurement, Report, Skipped, Verdict, speedup};
+use super::verdicts::speedup;
+use super::{Ceiling, Figure, Goal, Measure, Measurement, Report, Skipped, Verdict};
 
 pub(super) struct Table {
     pub title: String,
-    pub header: Vec<&'static str>,
+    pub header: Vec<String>,
     pub rows: Vec<Vec<String>>,
     /// The columns of figures, which align to the right.
     pub figures: std::ops::Range<usize>,
@@ -12,6 +13,7 @@ pub(super) struct Table {
 
 pub(super) fn tables(report: &Report) -> Vec<Table> {
     let mut tables = times(report);
+    tables.extend(figures(report));
     tables.extend([
         costs(report),
         rates(report),
@@ -28,21 +30,60 @@ fn times(report: &Report) -> Vec<Table> {
     let mut tables: Vec<Table> = Vec::new();
     for results in report.results.chunk_by(|a, b| a.subject == b.subject) {
         let subject = &results[0].subject;
-        let mut header = vec!["case"];
-        let mut row = vec![subject.case.clone()];
-        header.extend(results.iter().map(|result| result.library));
-        row.extend(results.iter().map(time_of));
+        let mut cells = Vec::from_iter(results.iter().map(|r| (r.library.to_owned(), time_of(r))));
         if results.len() > 1 {
-            header.push("best peer / star");
-            row.push(speedup(&Vec::from_iter(results)).map_or_else(unknown, ratio));
+            let best = speedup(&Vec::from_iter(results), None).map_or_else(unknown, ratio);
+            cells.push(("best peer / star".to_owned(), best));
         }
         let title = format!("{} on {}", subject.suite, subject.device);
-        match tables.iter_mut().find(|table| table.title == title && table.header == header) {
-            Some(table) => table.rows.push(row),
-            None => tables.push(Table { title, figures: 1..header.len(), header, rows: vec![row] }),
-        }
+        add_row(&mut tables, title, &subject.case, cells);
     }
     tables
+}
+
+/// A table for each device and set of figures, with a row for each case.
+fn figures(report: &Report) -> Vec<Table> {
+    let mut cases: Vec<Vec<&Figure>> = Vec::new();
+    for figure in &report.figures {
+        match cases.iter_mut().find(|case| case[0].subject == figure.subject) {
+            Some(case) => case.push(figure),
+            None => cases.push(vec![figure]),
+        }
+    }
+    let mut tables = Vec::new();
+    for case in cases {
+        let subject = &case[0].subject;
+        let title = format!("Figures of {} on {}", subject.suite, subject.device);
+        add_row(&mut tables, title, &subject.case, case.iter().copied().map(figure_cell).collect());
+    }
+    tables
+}
+
+fn figure_cell(figure: &Figure) -> (String, String) {
+    let (measure, show): (_, fn(f64) -> String) = match figure.measure {
+        Measure::Passes => ("passes", |passes| format!("{passes:.2}")),
+        Measure::ScratchBytes => ("scratch", size),
+        Measure::PlanSeconds => ("first plan", duration),
+        Measure::CachedPlanSeconds => ("cached plan", duration),
+        Measure::Error => ("error", |error| format!("{error:.2e}")),
+        Measure::SnrDecibels => ("SNR", decibels),
+        Measure::ModelSteps => ("model steps", |steps| steps.to_string()),
+    };
+    (format!("{} {measure}", figure.library), show(figure.value))
+}
+
+/// Puts a case's cells, each with its heading, in the table that has this title and those headings.
+fn add_row(tables: &mut Vec<Table>, title: String, case: &str, cells: Vec<(String, String)>) {
+    let first = ("case".to_owned(), case.to_owned());
+    let (header, row): (Vec<_>, Vec<_>) = [first].into_iter().chain(cells).unzip();
+    match tables.iter_mut().find(|table| table.title == title && table.header == header) {
+        Some(table) => table.rows.push(row),
+        None => tables.push(Table { title, figures: 1..header.len(), header, rows: vec![row] }),
+    }
+}
+
+fn headings(words: &[&str]) -> Vec<String> {
+    words.iter().map(|&word| word.to_owned()).collect()
 }
 
 fn time_of(result: &Measurement) -> String {
@@ -67,7 +108,7 @@ fn costs(report: &Report) -> Table {
     let figures = ["capture", "first call", "later call", "launches", "round trips", "compiles"];
     Table {
         title: "Captured programs (compiles: until the first call ends + later)".to_owned(),
-        header: ["case", "device"].into_iter().chain(figures).collect(),
+        header: [headings(&["case", "device"]), headings(&figures)].concat(),
         rows: report.results.iter().filter_map(row).collect(),
         figures: 2..2 + figures.len(),
     }
@@ -87,7 +128,7 @@ fn rates(report: &Report) -> Table {
     };
     Table {
         title: "Updates (n^3 for n vertices)".to_owned(),
-        header: vec!["case", "device", "library", "speed", "of the ceiling"],
+        header: headings(&["case", "device", "library", "speed", "of the ceiling"]),
         rows: report.results.iter().filter_map(row).collect(),
         figures: 3..5,
     }
@@ -101,7 +142,7 @@ fn ceilings(report: &Report) -> Table {
     };
     Table {
         title: "Ceilings (the inner loop on registers alone)".to_owned(),
-        header: vec!["type", "device", "speed", "best form"],
+        header: headings(&["type", "device", "speed", "best form"]),
         rows: report.ceilings.iter().filter(is_best).map(row).collect(),
         figures: 2..3,
     }
@@ -111,7 +152,9 @@ fn ceilings(report: &Report) -> Table {
 /// met, only the closest of each kind is shown.
 fn targets(report: &Report) -> Table {
     let share = |verdict: &Verdict| match verdict.goal {
-        Goal::BytesHeld(bound) | Goal::BytesAllocated(bound) if verdict.met == Some(true) => {
+        Goal::BytesHeld(bound) | Goal::BytesAllocated(bound) | Goal::ScratchBytes(bound)
+            if verdict.met == Some(true) =>
+        {
             verdict.value.map(|value| value / bound as f64)
         }
         _ => None,
@@ -132,7 +175,7 @@ fn targets(report: &Report) -> Table {
     let met = report.targets.iter().filter(|verdict| verdict.met == Some(true)).count();
     Table {
         title: format!("Targets: {met} of {} met", report.targets.len()),
-        header: vec!["case", "device", "measure", "value", "target", "outcome"],
+        header: headings(&["case", "device", "measure", "value", "target", "outcome"]),
         rows: shown.into_iter().map(target_row).collect(),
         figures: 3..5,
     }
@@ -142,6 +185,8 @@ fn target_row(verdict: &Verdict) -> Vec<String> {
     let bytes = |count: f64| format!("{count} B");
     let count = |count: f64| count.to_string();
     let speedup = format!("{} / star", verdict.peer.unwrap_or("best peer"));
+    let mean = format!("geometric mean of {speedup}");
+    let error = format!("error, star / {}", verdict.peer.unwrap_or("peer"));
     let (measure, relation, bound, show): (_, _, _, fn(f64) -> String) = match verdict.goal {
         Goal::Speedup(bound) => (&*speedup, ">=", bound, ratio),
         Goal::Seconds(bound) => ("time", "<=", bound, duration),
@@ -152,6 +197,12 @@ fn target_row(verdict: &Verdict) -> Vec<String> {
         Goal::Launches(bound) => ("launches", "<=", bound as f64, count),
         Goal::RoundTrips(bound) => ("round trips", "<=", bound as f64, count),
         Goal::KernelsCompiledLater(bound) => ("later compiles", "<=", bound as f64, count),
+        Goal::MeanSpeedup(bound) => (&*mean, ">=", bound, ratio),
+        Goal::ScratchBytes(bound) => ("scratch", "<=", bound as f64, bytes),
+        Goal::PlanSeconds(bound) => ("first plan", "<=", bound, duration),
+        Goal::CachedPlanSeconds(bound) => ("cached plan", "<=", bound, duration),
+        Goal::ErrorRatio(bound) => (&*error, "<=", bound, ratio),
+        Goal::SnrDecibels(bound) => ("SNR", ">=", bound, decibels),
     };
     let outcome = match verdict.met {
         Some(true) => "met",
@@ -189,7 +240,7 @@ fn skipped(report: &Report) -> Table {
     };
     Table {
         title: "Skipped".to_owned(),
-        header: vec!["case", "device", "library", "reason"],
+        header: headings(&["case", "device", "library", "reason"]),
         rows: groups.into_iter().map(row).collect(),
         figures: 0..0,
     }
@@ -205,6 +256,18 @@ fn ratio(value: f64) -> String {
 
 fn percent(share: f64) -> String {
     format!("{:.1}%", 100.0 * share)
+}
+
+fn decibels(value: f64) -> String {
+    format!("{value:.1} dB")
+}
+
+fn size(bytes: f64) -> String {
+    let [gibi, mebi, kibi] = [30, 20, 10].map(|power| 2_f64.powi(power));
+    if bytes < kibi {
+        return format!("{bytes} B");
+    }
+    in_units(bytes, [(gibi * kibi, "TiB"), (gibi, "GiB"), (mebi, "MiB"), (kibi, "KiB")])
 }
 
 fn per_second(count: f64) -> String {

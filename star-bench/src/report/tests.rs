@@ -144,7 +144,7 @@ fn text_stays_text_in_every_format() {
     let lines = Vec::from_iter(csv.lines());
     assert!(lines[0].starts_with("suite,case,device,library,median_s,spread_s,samples,verified,"));
     assert!(lines[1].starts_with("procs,less/4/equal/9,cpu,star,0.25,0.0,3,true,"));
-    assert_eq!(lines[2], "procs,less/4/equal/9,cpu,peer,,,,,,,,,,,,,,,'=<b>|&");
+    assert_eq!(lines[2], "procs,less/4/equal/9,cpu,peer,,,,,,,,,,,,,,,,,'=<b>|&");
 
     let json: serde_json::Value = serde_json::from_str(&written(&report, Format::Json)).unwrap();
     assert_eq!(json["results"][0]["median_s"], 0.25);

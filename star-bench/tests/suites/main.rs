@@ -3,6 +3,7 @@
 //! `STAR_REQUIRE_GPU=1` makes it a failure that no GPU opens, and `STAR_REQUIRE_PEERS=1` that a
 //! peer of a device that does open cannot be built. `STAR_REQUIRE_SCIPY=1` does so for scipy.
 
+mod fft;
 mod paths;
 mod procs;
 mod programs;
@@ -11,7 +12,7 @@ use std::collections::BTreeSet;
 use std::io::Write;
 use std::time::Duration;
 
-use star_bench::{Bench, Goal, OURS, Report, Settings, Suite};
+use star_bench::{Bench, Goal, OURS, Report, Settings, Skipped, Suite};
 use star_machine::Device;
 
 /// Fails if `variable` is 1, and else says what was skipped, past the test harness's capture.

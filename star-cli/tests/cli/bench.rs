@@ -59,6 +59,31 @@ fn absent_peers_leave_our_rate_and_say_the_remedy() {
 }
 
 #[test]
+fn a_transform_is_timed_beside_fftw_whose_wisdom_is_kept() {
+    let folder = Folder::new();
+    let bench = || bench_on("cpu", &folder, "--case f32/6x10/real/batch=2").json();
+    let report = bench();
+    let results = report["results"].as_array().unwrap();
+    assert!(results.iter().all(|r| r["suite"] == "fft" && r["verified"] == true), "{report}");
+    assert_eq!(results[0]["case"], "f32/6x10/real/batch=2");
+    assert_eq!(report["figures"][0]["measure"], "scratch_bytes");
+    bench_on("cpu", &folder, "fft --case f32/6x0").assert_fails(2, "`6x0` is not a shape");
+    if results[1]["library"] != "fftw" {
+        return note("skipped FFTW's wisdom: it is not installed");
+    }
+    assert!(report["machine"]["devices"][0]["peers"].as_str().unwrap().starts_with("fftw-3"));
+
+    let wisdom = fs::read_dir(folder.path("cache/fftw")).unwrap().next().unwrap().unwrap().path();
+    let lines = || fs::read_to_string(&wisdom).unwrap().lines().count();
+    let of_one_case = lines();
+    bench_on("cpu", &folder, "fft --case f32/7").json();
+    assert!(lines() > of_one_case);
+    fs::write(&wisdom, "(damaged").unwrap();
+    assert_eq!(bench()["results"][1]["verified"], true);
+    assert!(lines() > 2);
+}
+
+#[test]
 fn a_second_process_compiles_nothing() {
     for &device in &*DEVICES {
         let folder = Folder::new();

@@ -1,5 +1,7 @@
 //! Settings for opening a device.
 
+use std::path::{Path, PathBuf};
+
 use crate::Simd;
 
 /// Settings for a [`Device`](crate::Device). The defaults use all of the machine.
@@ -9,6 +11,7 @@ pub struct Options {
     pub(crate) threads: Option<usize>,
     pub(crate) memory_limit: Option<usize>,
     pub(crate) simd: Option<Simd>,
+    cache_dir: Option<PathBuf>,
 }
 
 impl Options {
@@ -25,5 +28,18 @@ impl Options {
     /// Makes a CPU device use this instruction set, in place of the best that it has.
     pub fn simd(self, simd: Simd) -> Self {
         Self { simd: Some(simd), ..self }
+    }
+
+    /// Makes a GPU keep its kernels in this folder, in place of the user's cache.
+    #[doc(hidden)]
+    pub fn cache_dir(self, folder: &Path) -> Self {
+        Self { cache_dir: Some(folder.to_owned()), ..self }
+    }
+
+    /// That folder, or else the one that `STAR_CACHE_DIR` names.
+    #[doc(hidden)]
+    pub fn chosen_cache_dir(&self) -> Option<PathBuf> {
+        let named = || std::env::var_os("STAR_CACHE_DIR").filter(|path| !path.is_empty());
+        self.cache_dir.clone().or_else(|| named().map(PathBuf::from))
     }
 }

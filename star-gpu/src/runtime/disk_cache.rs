@@ -3,11 +3,12 @@
 //! An entry is named by the SHA-256 of the compiler's identity and the source. It holds the SHA-256
 //! of that name and the machine code, then the machine code.
 
+use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::{env, fs};
 
 use sha2::{Digest, Sha256};
+use star_core::Options;
 
 #[derive(Debug)]
 pub(super) struct DiskCache {
@@ -15,9 +16,8 @@ pub(super) struct DiskCache {
 }
 
 impl DiskCache {
-    pub fn from_environment() -> Self {
-        let chosen =
-            env::var_os("STAR_CACHE_DIR").filter(|path| !path.is_empty()).map(PathBuf::from);
+    pub fn new(options: &Options) -> Self {
+        let chosen = options.chosen_cache_dir();
         let root = chosen.or_else(|| Some(dirs::cache_dir()?.join("star-machine")));
         Self { folder: root.map(|root| root.join("kernels")) }
     }

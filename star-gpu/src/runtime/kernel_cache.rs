@@ -8,8 +8,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use cudarc::driver::result;
 use cudarc::driver::sys::{self, CUfunction, CUmodule};
 use foldhash::HashMap;
-use star_core::Result;
 use star_core::backend::{Counters, Grid};
+use star_core::{Options, Result};
 
 use super::disk_cache::DiskCache;
 use super::{Compiler, Context, Doing};
@@ -34,11 +34,16 @@ pub(crate) struct KernelCache<K> {
 }
 
 impl<K: Clone + Eq + Hash> KernelCache<K> {
-    pub fn new(context: &Arc<Context>, compiler: Compiler, counters: &Arc<Counters>) -> Self {
+    pub fn new(
+        context: &Arc<Context>,
+        compiler: Compiler,
+        options: &Options,
+        counters: &Arc<Counters>,
+    ) -> Self {
         Self {
             context: Arc::clone(context),
             compiler,
-            disk: DiskCache::from_environment(),
+            disk: DiskCache::new(options),
             entries: Mutex::default(),
             counters: Arc::clone(counters),
         }
