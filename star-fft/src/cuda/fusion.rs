@@ -3,6 +3,8 @@
 //! A digit that numbers lines in each of them splits the data into parts that never meet. A *unit* is
 //! a few such parts, small enough to stay in the cache from one pass to the next.
 
+use std::mem::take;
+
 use super::pass::{Buffer, Digit, Form, Pass, Side};
 use super::tuning::{LINE_BYTES, Target};
 
@@ -12,9 +14,6 @@ pub(super) struct Fusion {
     pub parts: usize,
     pub parts_per_unit: usize,
     pub unit_bytes: usize,
-    /// If the interim scratch is only used within the kernel, the size of a part there. A few units
-    /// then take turns in the same memory, and never leave the cache.
-    pub ring_part_reals: Option<usize>,
 }
 
 impl Fusion {
@@ -42,12 +41,12 @@ impl Fusion {
         let parts_per_unit = (target.least_unit_bytes() / part_bytes).max(1).next_power_of_two();
         let pays = target.fused_share(part_bytes).is_some()
             && part_bytes * parts > target.limits.cache_bytes;
-        let fusion = Self {
-            parts,
-            parts_per_unit,
-            unit_bytes: part_bytes * parts_per_unit,
-            ring_part_reals: ring_part_reals(&passes, parts),
-        };
+        let fusion = Self { parts, parts_per_unit, unit_bytes: part_bytes * parts_per_unit };
+        let ends = [passes[0].from.buffer, passes[passes.len() - 1].to.buffer];
+        for buffer in [Buffer::Spectrum, Buffer::Interim].into_iter().filter(|x| !ends.contains(x))
+        {
+            make_ring(&mut passes, buffer, parts);
+        }
         pays.then_some((fusion, passes))
     }
 
@@ -86,21 +85,24 @@ fn make_slowest(pass: &mut Pass, digit: &Digit, kept: usize) {
     pass.lines.retain(|digit| digit.len > 1);
 }
 
-fn ring_part_reals(passes: &[Pass], parts: usize) -> Option<usize> {
-    let is_interim = |side: &Side| side.buffer == Buffer::Interim;
-    let (first, last) = (passes.first()?, passes.last()?);
-    if is_interim(&first.from) || is_interim(&last.to) || !is_interim(&first.to) {
-        return None;
+/// Packs each part by itself in a scratch buffer that is only used within the kernel. A few units then
+/// take turns in the same memory, which is never written back from the cache.
+fn make_ring(passes: &mut [Pass], buffer: Buffer, parts: usize) {
+    let sides = passes.iter().flat_map(|pass| [pass.from, pass.to]);
+    let reals = sides.filter(|side| side.buffer == buffer).map(|side| side.scratch_reals).max();
+    for pass in passes {
+        let inner_digits = pass.digits_of(pass.line_count() / parts);
+        let (inner, outer) = pass.lines.split_at_mut(inner_digits);
+        let strides: [fn(&mut Digit) -> &mut usize; 2] = [|x| &mut x.from, |x| &mut x.to];
+        let sides = [&mut pass.from, &mut pass.to].into_iter().zip(strides);
+        for (side, stride_of) in sides.filter(|(side, _)| side.buffer == buffer) {
+            let removed: Vec<_> = outer.iter_mut().map(|x| (take(stride_of(x)), x.len)).collect();
+            let kept = inner.iter_mut().chain([&mut pass.point]).map(stride_of);
+            for stride in kept.chain([&mut side.stride]) {
+                let faster = removed.iter().filter(|&&(other, _)| other < *stride);
+                *stride /= faster.map(|&(_, len)| len).product::<usize>();
+            }
+            (side.is_ring, side.scratch_reals) = (true, reals.unwrap_or(0) / parts);
+        }
     }
-    let part_reals = first.to.scratch_reals / parts;
-    let is_compact = |pass: &Pass| {
-        let digits = &pass.lines[..pass.digits_of(pass.line_count() / parts)];
-        let fits = |side: &Side, stride: fn(&Digit) -> usize| {
-            let reach: usize =
-                digits.iter().chain([&pass.point]).map(|x| (x.len - 1) * stride(x)).sum();
-            !is_interim(side) || reach < part_reals && side.scratch_reals == first.to.scratch_reals
-        };
-        fits(&pass.from, |digit| digit.from) && fits(&pass.to, |digit| digit.to)
-    };
-    passes.iter().all(is_compact).then_some(part_reals)
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::block::Block;
 use super::fusion::Fusion;
-use super::pass::{Buffer, Pass};
+use super::pass::{Buffer, Pass, Side};
 use super::tile::Tile;
 use super::tuning::{MOST_FUSED, Target};
 
@@ -15,8 +15,8 @@ pub(super) struct Kernel {
     pub block: Block,
     /// By how many units each fused pass follows the one before it.
     pub lag: usize,
-    /// The units that the interim scratch holds, if not all.
-    pub ring: Option<usize>,
+    /// The units that a ring holds, or 0 if it has none.
+    pub ring: usize,
 }
 
 /// The kernels for these passes, which fuse as many as they can.
@@ -46,7 +46,7 @@ impl Kernel {
 
         let block = Block::new(&tiles, tile_bytes, target);
         let passes = passes.into_iter().zip(tiles).collect();
-        let mut kernel = Self { passes, fusion, block, lag: 0, ring: None };
+        let mut kernel = Self { passes, fusion, block, lag: 0, ring: 0 };
         if let Some(fusion) = fusion {
             // A unit's last tile has ended once as many blocks have started as run at once.
             let running = block.resident * target.limits.multiprocessors;
@@ -55,8 +55,9 @@ impl Kernel {
                 // Better that a block waits, while another works, than that its data is evicted.
                 kernel.lag = kernel.lag.min(target.most_waiting_bytes() / fusion.unit_bytes).max(1);
             }
-            let ring = kernel.passes.len() * kernel.lag;
-            kernel.ring = fusion.ring_part_reals.and((ring < fusion.units()).then_some(ring));
+            if kernel.passes.iter().any(|(pass, _)| pass.to.is_ring) {
+                kernel.ring = kernel.passes.len() * kernel.lag;
+            }
         }
         kernel
     }
@@ -78,19 +79,16 @@ impl Kernel {
         (self.units() + self.lag * (self.passes.len() - 1)) * self.step_tiles()
     }
 
-    /// The parts that the ring holds, and the real numbers in each.
-    pub fn ring_shape(&self) -> Option<(usize, usize)> {
-        let fusion = self.fusion?;
-        Some((self.ring? * fusion.parts_per_unit, fusion.ring_part_reals?))
+    pub fn ring_parts(&self) -> usize {
+        self.fusion.map_or(0, |fusion| self.ring * fusion.parts_per_unit)
     }
 
     /// The real numbers that it needs of a scratch buffer.
     pub fn scratch_reals(&self, buffer: Buffer) -> usize {
-        if let Some((parts, reals)) = self.ring_shape().filter(|_| buffer == Buffer::Interim) {
-            return parts * reals;
-        }
+        let parts = self.fusion.map_or(1, |fusion| fusion.parts.min(self.ring_parts()));
+        let reals = |side: Side| side.scratch_reals * if side.is_ring { parts } else { 1 };
         let sides = self.passes.iter().flat_map(|(pass, _)| [pass.from, pass.to]);
-        sides.filter(|side| side.buffer == buffer).map(|side| side.scratch_reals).max().unwrap_or(0)
+        sides.filter(|side| side.buffer == buffer).map(reals).max().unwrap_or(0)
     }
 }
 

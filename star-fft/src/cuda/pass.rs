@@ -42,8 +42,10 @@ pub(super) struct Digit {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Side {
     pub buffer: Buffer,
-    /// The size of the buffer, if it is scratch.
+    /// The size of the buffer, if it is scratch, or of one part of a ring.
     pub scratch_reals: usize,
+    /// Whether the parts of fused passes take turns in it. Strides are then those within a part.
+    pub is_ring: bool,
     pub form: Form,
     /// The length of the complex transform along the axis, and the axis's stride.
     pub len: usize,

@@ -237,6 +237,7 @@ impl Router<'_> {
         Side {
             buffer,
             scratch_reals,
+            is_ring: false,
             form,
             len: self.lens[axis],
             stride: strides[axis],

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::butterfly;
 use super::exchange::{Exchange, Share};
 use super::kernel::Kernel;
-use super::pass::{Buffer, Digit, Form, Pass, Side};
+use super::pass::{Digit, Form, Pass, Side};
 use super::tables::{Table, Tables};
 use super::tile::{Stage, Tile};
 use super::tuning::Target;
@@ -35,7 +35,7 @@ pub(super) fn text(kernel: &Kernel, tables: &mut Tables, target: &Target) -> Str
     parts.extend((0..kernel.passes.len()).map(|i| writer.pass(i)));
 
     let names: Vec<_> = (0..kernel.passes.len()).map(|i| format!("Pass{i}")).collect();
-    let (names, lag, ring) = (names.join(", "), kernel.lag, kernel.ring.unwrap_or(0));
+    let (names, lag, ring) = (names.join(", "), kernel.lag, kernel.ring);
     let body = match kernel.fusion {
         Some(_) => format!("run_fused<{lag}, {ring}, {names}>"),
         None => format!("run_alone<{names}>"),
@@ -143,23 +143,14 @@ impl Writer<'_> {
     /// The function that takes a line's number apart into its digits.
     fn line_function(&self, pass: &Pass) -> String {
         const FIELDS: [&str; 6] = ["from", "to", "from_index", "to_index", "turn", "filter"];
-        let mut digits = pass.lines.clone();
-        let mut statements = Vec::new();
-        if let (Some(fusion), Some((parts, reals))) = (self.kernel.fusion, self.kernel.ring_shape())
-        {
-            let part_lines = pass.line_count() / fusion.parts;
-            let is_ring = [pass.from, pass.to].map(|side| side.buffer == Buffer::Interim);
-            for field in FIELDS.iter().zip(is_ring).filter_map(|(field, is)| is.then_some(field)) {
-                statements.push(format!(
-                    "line.{field} = number / {part_lines}u % {parts}u * {reals}ull;"
-                ));
-            }
-            for digit in &mut digits[pass.digits_of(part_lines)..] {
-                digit.from *= usize::from(!is_ring[0]);
-                digit.to *= usize::from(!is_ring[1]);
-            }
-        }
-        let digits = merged(digits);
+        let part_lines = pass.line_count() / self.kernel.fusion.map_or(1, |fusion| fusion.parts);
+        let rings = FIELDS.iter().zip([pass.from, pass.to]).filter(|(_, side)| side.is_ring);
+        let in_ring = |(field, Side { scratch_reals, .. })| {
+            let parts = self.kernel.ring_parts();
+            format!("line.{field} = number / {part_lines}u % {parts}u * u64({scratch_reals});")
+        };
+        let mut statements: Vec<_> = rings.map(in_ring).collect();
+        let digits = merged(pass.lines.clone());
         for (i, digit) in digits.iter().enumerate() {
             // The slowest digit needs no bound, so one kernel serves any size of batch.
             let is_slowest = i + 1 == digits.len();

@@ -74,20 +74,22 @@ fn emulated_fused_passes_agree_with_the_definition() {
         complex(&[45, 211], &[1], TOY),
         Case { is_real: true, ..complex(&[55, 800], &[1], TOY) },
         complex(&[128, 256], &[0], TOY),
-        // The parts are interleaved in the scratch, so they cannot take turns in it.
+        Case { is_real: true, direction: Inverse, ..complex(&[70, 20, 30], &[1, 2], TOY) },
+        // The batch lies between the two axes.
         Case { in_place: true, ..complex(&[832, 16, 2], &[0, 2], TOY) },
         complex(&[34, 32, 20], &[0, 1, 2], TOY),
     ];
     for case in &cases {
         assert!(case.schedule::<f32>().kernels.iter().any(|x| x.fusion.is_some()), "{case:?}");
     }
-    assert!(cases[2].schedule::<f32>().kernels[0].ring.is_some());
+    assert!(cases[2].schedule::<f32>().kernels[0].ring > 0);
     check_all(cases);
 }
 
 #[test]
 fn emulated_random_jobs_agree_with_the_definition() {
-    let count = std::env::var("STAR_TEST_SEEDS").map_or(12, |count| count.parse().unwrap());
+    let seeds = std::env::var("STAR_TEST_SEEDS").unwrap_or("0..6".into());
+    let (first, end) = seeds.split_once("..").expect("STAR_TEST_SEEDS is a range, such as 0..100");
     let case = |seed| {
         let mut random = StdRng::seed_from_u64(seed);
         let mut shape: Vec<usize> = Vec::new();
@@ -111,7 +113,10 @@ fn emulated_random_jobs_agree_with_the_definition() {
             ..complex(&shape, &axes, if random.random_ratio(1, 3) { H100 } else { TOY })
         }
     };
-    check_all((0..count).map(case).collect());
+    // Few jobs can be fused, so each seed also gives the first of a series that is.
+    let is_fused = |case: &Case| case.schedule::<f32>().kernels.iter().any(|x| x.fusion.is_some());
+    let pair = |seed: u64| [Some(case(seed)), (seed << 32..).map(case).find(is_fused)];
+    check_all((first.parse().unwrap()..end.parse().unwrap()).flat_map(pair).flatten().collect());
 }
 
 /// Many shapes, for checks of the plan alone.

@@ -172,7 +172,8 @@ impl<T: Precision> Trial<'_, T> {
         let is_exempt =
             |axis: usize| self.case.shape[axis] % 2 == 1 || direction == Direction::Inverse;
         let most = if self.case.halved().is_some_and(is_exempt) { 4 * data } else { data };
-        if bytes > most && self.case.is_smooth(13) {
+        // A GPU also keeps a few counters there.
+        if bytes > most + most / 10_000 && self.case.is_smooth(13) {
             Err(format!("{data} bytes of data need {bytes} of scratch"))?;
         }
         Ok(())
