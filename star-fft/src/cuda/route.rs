@@ -57,16 +57,20 @@ impl Router<'_> {
         let (len, output) = (self.lens[halved], self.output(2));
         let signal = self.as_complex_points(self.input(1), halved);
         let spectrum = |form| Layout { form, ..output.clone() };
+        let Method { mut factors, is_convolution } = self.method(halved, &signal);
         if signal.form == Form::Real {
             self.axis(halved, &signal, &spectrum(Form::HalfSpectrum));
-        } else if self.method(halved, &signal).factors.len() == 1 {
+        } else if factors.len() == 1 {
             self.axis(halved, &signal, &spectrum(Form::Untangled));
+        } else if !is_convolution && self.inner(halved, &signal) == 1 && len.is_multiple_of(4) {
+            // The last pass takes its lines in pairs, so there must be an even number.
+            if factors.iter().rev().skip(1).all(|factor| !factor.is_multiple_of(2)) {
+                factors.rotate_right(1);
+            }
+            self.split(halved, &factors, &signal, &spectrum(Form::Untangled));
         } else {
             // No block holds both a bin and its mirror, so they meet in a pass of their own.
-            let buffer = match self.method(halved, &signal).is_convolution {
-                true => Buffer::Spectrum,
-                false => Buffer::Interim,
-            };
+            let buffer = if is_convolution { Buffer::Spectrum } else { Buffer::Interim };
             let packed = self.packed(buffer, &self.lens, &signal);
             self.axis(halved, &signal, &packed);
             self.lens[halved] = len / 2 + 1;
@@ -120,9 +124,14 @@ impl Router<'_> {
     }
 
     fn method(&self, axis: usize, layout: &Layout) -> Method {
-        let is_inner = |&other: &usize| layout.strides[other] < layout.strides[axis];
-        let inner = (0..self.lens.len()).filter(is_inner).map(|other| self.lens[other]).product();
-        factors::choose(self.lens[axis], inner, self.target)
+        factors::choose(self.lens[axis], self.inner(axis, layout), self.target)
+    }
+
+    /// How many lines lie between two points of an axis.
+    fn inner(&self, axis: usize, layout: &Layout) -> usize {
+        let is_inner =
+            |&other: &usize| (layout.strides[other], other) < (layout.strides[axis], axis);
+        (0..self.lens.len()).filter(is_inner).map(|other| self.lens[other]).product()
     }
 
     fn axis(&mut self, axis: usize, from: &Layout, to: &Layout) {

@@ -150,6 +150,9 @@ impl Writer<'_> {
             format!("line.{field} = number / {part_lines}u % {parts}u * u64({scratch_reals});")
         };
         let mut statements: Vec<_> = rings.map(in_ring).collect();
+        if pass.to.form == Form::Untangled && pass.point.to_index > 1 {
+            statements.push(format!("number = pair_with_mirror<{}>(number);", pass.point.to_index));
+        }
         let digits = merged(pass.lines.clone());
         for (i, digit) in digits.iter().enumerate() {
             // The slowest digit needs no bound, so one kernel serves any size of batch.

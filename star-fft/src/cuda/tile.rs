@@ -42,8 +42,8 @@ impl Tile {
             .saturating_sub(turns)
             .min(points + points / 3);
 
-        let pairs = Share { per_line: pass.to.len / 2 + 1, ..last.share };
-        let pairs = (pass.to.form == Form::Untangled).then_some(pairs);
+        let pairs = || Share { per_line: pass.to.len / pass.point.to_index / 2 + 1, ..last.share };
+        let pairs = (pass.to.form == Form::Untangled).then(pairs);
         let readers: Vec<_> = stages[1..].iter().map(|stage| stage.share).chain(pairs).collect();
         for (stage, readers) in stages.iter_mut().zip(readers) {
             let group = if stage.filters { stage.radix } else { stage.done * stage.radix };

@@ -95,21 +95,31 @@ template <class P> struct Turns {
   }
 };
 
-// Stores the spectrum of real lines, whose transforms of half the length lie in shared memory.
+// The mirrors of the bins of line k, of N in a long transform, lie on line N - k. This puts each line
+// beside that one, and beside each other the two that are their own.
+template <Index N> DEVICE Index pair_with_mirror(Index number) {
+  const Index place = number % N, pair = place / 2;
+  return number - place + (place % 2 == 0 ? pair : pair == 0 ? N / 2 : N - pair);
+}
+
+// Stores the spectrum of a real signal, whose transform of half the length lies in shared memory.
 template <class P> DEVICE void store_untangled(const Tile& tile) {
   constexpr Side side = P::TO;
   constexpr Stage last = P::STAGES[P::STAGE_COUNT - 1];
-  constexpr u32 HALF = side.len;
-  typedef Share<P, HALF / 2 + 1, last.is_across> Pairs;
+  constexpr Index HALF = side.len, STEP = side.index_step;
+  typedef Share<P, HALF / STEP / 2 + 1, last.is_across> Pairs;
   UNROLL for (u32 round = 0; round < Pairs::ROUNDS; round++) {
     const Pairs own(round);
     if (!own.exists || !tile.has_line<P>(own.line)) continue;
-    const u32 bin = own.place, mirror = HALF - bin;
-    const auto packed = [&](u32 k) { return unchirp<P>(tile, k, shared[last.exchange.at(own.line, k)]); };
-    const Untangled both = untangle(packed(bin), packed(bin == 0 ? 0 : mirror), root(tile.tables, Roots(P::REAL_ROOTS), bin));
-    Real* const line = tile.to + tile.line<P>(own.line).to;
-    write_complex<P>(tile, line + bin * side.step, both.bin);
-    if (mirror != bin) write_complex<P>(tile, line + mirror * side.step, both.mirror);
+    const Line line = tile.line<P>(own.line);
+    const Index bin = line.to_index + own.place * STEP, mirror = HALF - bin;
+    if (bin > mirror) continue;
+    const auto packed = [&](u32 number, Index k) { return unchirp<P>(tile, k, shared[last.exchange.at(number, k / STEP)]); };
+    const Complex opposite = packed(own.line ^ (2 * line.to_index % STEP != 0), bin == 0 ? 0 : mirror);
+    const Untangled both = untangle(packed(own.line, bin), opposite, root(tile.tables, Roots(P::REAL_ROOTS), bin));
+    Real* const spectrum = tile.to + (line.to - line.to_index * side.stride);
+    write_complex<P>(tile, spectrum + bin * side.stride, both.bin);
+    if (mirror != bin) write_complex<P>(tile, spectrum + mirror * side.stride, both.mirror);
   }
 }
 

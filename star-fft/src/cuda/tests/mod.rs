@@ -55,6 +55,8 @@ fn emulated_kernels_of_every_kind_agree_with_the_definition() {
         (74, H100),
         (1024, TOY),
         (945, TOY),
+        (1890, TOY),
+        (2700, TOY),
         (422, TOY),
     ];
     for (i, (len, limits)) in lens.into_iter().enumerate() {
@@ -172,6 +174,7 @@ fn every_kind_of_kernel_compiles() {
     let cases = [
         real(74, Forward),
         real(1 << 16, Forward),
+        real(44_102, Forward),
         real(45, Forward),
         Case { is_awkward: true, ..real(45, Inverse) },
         real(64, Inverse),
