@@ -66,6 +66,20 @@ impl Error {
         self
     }
 
+    /// Words a device's lack of memory for the user of `job`, who has no use for a line of our source.
+    pub(crate) fn for_job(mut self, job: &str) -> Self {
+        if let Some(star_core::ErrorKind::OutOfMemory { device, requested, available }) =
+            self.0.device.as_ref().map(star_core::Error::kind)
+        {
+            let (more, left) =
+                (size((*requested).try_into().unwrap_or(usize::MAX)), size(*available));
+            self.0.cause =
+                format!("{job} needs at least {more} more of memory, and {device} has {left} left");
+            self.0.kind = ErrorKind::Limit;
+        }
+        self
+    }
+
     /// The broad cause.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind

@@ -103,7 +103,7 @@ fn the_associative_method_is_as_precise_as_its_bits() {
     x.resize(64, Complex::ZERO);
     let line = "x.npy --axes 1 --method associative --pad --bits";
     folder.assert_transforms(
-        &format!("{line} 26"),
+        &format!("{line} 24"),
         ["<c16", "(1,64,)"],
         &dft(&x, 64, 64, -1.0),
         1e-5,

@@ -17,6 +17,11 @@ pub(super) struct Grid {
 }
 
 impl Grid {
+    /// Those of the transformed axes.
+    pub fn lengths(&self) -> impl ExactSizeIterator<Item = usize> {
+        self.axes.iter().map(|&axis| self.shape[axis])
+    }
+
     pub fn halved_axis(&self) -> usize {
         self.axes[self.axes.len() - 1]
     }

@@ -1,5 +1,6 @@
 //! Signals: their files, their Fourier transforms, and the peaks and plots of those.
 
+mod cost;
 mod file;
 mod grid;
 mod peaks;

@@ -185,7 +185,7 @@ impl SpectrumQuery {
 }
 
 fn check_associative(grid: &Grid) -> Result<()> {
-    let mut lengths = grid.axes.iter().map(|&axis| grid.shape[axis]);
+    let mut lengths = grid.lengths();
     if lengths.len() > 2 {
         let axes = lengths.len();
         return Err(misfit(format!(

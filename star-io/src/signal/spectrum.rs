@@ -4,13 +4,17 @@ use std::fmt;
 use std::io::{self, Write};
 use std::time::Duration;
 
+use rayon::prelude::*;
 use serde_json::{Value, json};
 use star_fft::Complex;
 
 use super::Peak;
-use super::samples::{Samples, count, locate};
+use super::samples::{Samples, TASK_LEN, count, locate};
 use super::transform::Job;
 use crate::npy;
+
+/// This many bins are gathered at once, on all threads.
+const BLOCK_LEN: usize = 16 * TASK_LEN;
 
 /// The result of a [`SpectrumQuery`](crate::SpectrumQuery): a spectrum, or for an inverse a signal.
 ///
@@ -62,10 +66,24 @@ impl Spectrum<'_> {
             return out.write_all(self.values.bytes());
         }
         // A spectrum, whose mirror half is to be added or left out.
-        self.values().try_for_each(|Complex { re, im }| match form.is_single() {
-            true => out.write_all(bytemuck::bytes_of(&[re as f32, im as f32])),
-            false => out.write_all(bytemuck::bytes_of(&[re, im])),
-        })
+        let (len, mut block) = (count(&shape), Vec::new());
+        for start in (0..len).step_by(BLOCK_LEN) {
+            let offsets =
+                (start..len.min(start + BLOCK_LEN)).into_par_iter().with_min_len(TASK_LEN);
+            let value = |index: &mut Vec<usize>, offset| {
+                locate(offset, &shape, index);
+                self.at(index)
+            };
+            offsets.map_with(shape.clone(), value).collect_into_vec(&mut block);
+            if form.is_single() {
+                let singles: Vec<_> =
+                    block.iter().map(|bin| [bin.re as f32, bin.im as f32]).collect();
+                out.write_all(bytemuck::cast_slice(&singles))?;
+            } else {
+                out.write_all(bytemuck::cast_slice(&block))?;
+            }
+        }
+        Ok(())
     }
 
     /// Writes one JSON object: the shapes, the peaks, what ran and where, the times and the notes.

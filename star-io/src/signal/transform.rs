@@ -1,4 +1,4 @@
-//! A transform that has met its file: its memory, its device and its run.
+//! A transform that has met its file, and its run on either engine.
 
 use std::borrow::Cow;
 use std::time::{Duration, Instant};
@@ -9,26 +9,14 @@ use star_core::{Device, DeviceKind};
 use star_fft::{Complex, Direction, Float, Transform, associative};
 
 use super::grid::Grid;
-use super::peaks::{BYTES_PER_PEAK, Search};
-use super::samples::{Form, Samples, coordinates, count, index_of, spoken};
+use super::peaks::Search;
+use super::samples::{Form, Samples, coordinates, index_of, spoken};
 use super::{SignalFile, Spectrum};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result};
 
 /// What the associative engine takes and gives.
 const WIDEST: Form = Form { precision: Precision::F64, is_complex: true };
-
-/// A GPU's context, and a first compile.
-const GPU_START_SECONDS: f64 = 0.15 + 1.0;
-const BUS_BYTES_PER_SECOND: f64 = 10e9;
-/// One thread's time for each byte of the data and each halving of its length.
-const CPU_SECONDS_PER_BYTE: f64 = 0.04e-9;
-/// How much longer a length with a large prime factor takes.
-const PRIME_SLOWDOWN: f64 = 4.0;
-/// One thread's time for each point, each halving and each pair of bits on bit slices.
-const SLICED_SECONDS: f64 = 0.02e-9;
-/// Memory keeps no more threads than this busy.
-const USEFUL_THREADS: usize = 8;
 
 /// A transform of a file, with all of its settings decided.
 pub(super) struct Job<'f> {
@@ -50,33 +38,19 @@ pub(super) struct Job<'f> {
 type Side = (Vec<usize>, Form);
 
 impl<'f> Job<'f> {
-    /// Whether the CPU would take longer than starting a GPU and crossing the bus both ways.
-    pub fn repays_gpu(&self) -> bool {
-        let lengths = self.grid.axes.iter().map(|&axis| self.grid.shape[axis]);
-        let slowdown = |length| if is_smooth(length) { 1.0 } else { PRIME_SLOWDOWN };
-        let halvings: f64 = lengths.map(|length| (length as f64).log2() * slowdown(length)).sum();
-        let [input, output] = self.sides().map(|(shape, form)| form.bytes(&shape) as f64);
-        let each_halving = match self.bits {
-            Some(bits) => count(&self.grid.shape) as f64 * (bits * bits) as f64 * SLICED_SECONDS,
-            None => input * CPU_SECONDS_PER_BYTE,
-        };
-        let threads = rayon::current_num_threads().min(USEFUL_THREADS) as f64;
-        halvings * each_halving / threads
-            > GPU_START_SECONDS + (input + output) / BUS_BYTES_PER_SECOND
-    }
-
     pub fn run(self, device: &Device) -> Result<Spectrum<'f>> {
         let (start, budget) = (Instant::now(), self.file.budget.remainder());
         let purpose = &format!("the transform of {} samples", spoken(&self.grid.shape));
-        budget.remainder().claim(self.bytes(), purpose)?;
+        budget.remainder().claim(self.host_bytes(device), purpose)?;
         let memory = (&budget, purpose.as_str());
 
         let input = self.input(memory)?;
-        let (values, plan_time) = match (self.bits, input.form.is_single()) {
-            (Some(bits), _) => self.on_bit_slices(&input, bits, device, memory)?,
-            (None, true) => self.on_floats::<f32>(&input, device, memory)?,
-            (None, false) => self.on_floats::<f64>(&input, device, memory)?,
+        let result = match (self.bits, input.form.is_single()) {
+            (Some(bits), _) => self.on_bit_slices(&input, bits, device, memory),
+            (None, true) => self.on_floats::<f32>(&input, device, memory),
+            (None, false) => self.on_floats::<f64>(&input, device, memory),
         };
+        let (values, plan_time) = result.map_err(|error| error.for_job(purpose))?;
         refuse_overflow(&values)?;
 
         let is_real_signal =
@@ -90,7 +64,7 @@ impl<'f> Job<'f> {
     }
 
     /// What the engine takes, and what it gives.
-    fn sides(&self) -> [Side; 2] {
+    pub fn sides(&self) -> [Side; 2] {
         let (full, complex) = (|| self.grid.shape.clone(), Form::complex(self.precision));
         let [signal, spectrum] = match (self.bits, self.is_real_signal) {
             (Some(_), _) => [(full(), WIDEST), (full(), WIDEST)],
@@ -102,19 +76,7 @@ impl<'f> Job<'f> {
         if self.is_inverse { [spectrum, signal] } else { [signal, spectrum] }
     }
 
-    /// The host memory beside the file's samples, but for what only a plan knows.
-    fn bytes(&self) -> usize {
-        let [input, output] = self.sides();
-        let copy = if self.is_as_read(&input) { 0 } else { input.1.bytes(&input.0) };
-        // The associative engine's result is copied into the type that was asked for.
-        let results =
-            output.1.bytes(&output.0).saturating_mul(1 + usize::from(self.bits.is_some()));
-        let each_peak = BYTES_PER_PEAK.0 + BYTES_PER_PEAK.1 * self.grid.shape.len();
-        let peaks = self.peaks.min(count(&self.grid.shape) / 2).saturating_mul(each_peak);
-        copy.saturating_add(results).saturating_add(peaks)
-    }
-
-    fn is_as_read(&self, (shape, form): &Side) -> bool {
+    pub fn is_as_read(&self, (shape, form): &Side) -> bool {
         self.file.shape() == shape && self.file.samples.form == *form
     }
 
@@ -152,9 +114,12 @@ impl<'f> Job<'f> {
         let (from, to) = (input.bytes(), output.bytes_mut());
         let (start, transform) =
             (Instant::now(), Transform::new(&self.grid.shape).axes(&self.grid.axes));
-        let planned = |scratch| match device.info().kind {
-            DeviceKind::Cpu => budget.claim(scratch, purpose).map(|()| start.elapsed()),
-            _ => Ok(start.elapsed()),
+        let before = device.stats().bytes_in_use;
+        // On a CPU, the plan's tables and its scratch are the host's memory too.
+        let planned = |scratch: usize| {
+            let tables = device.stats().bytes_in_use.saturating_sub(before);
+            let on_host = if device.info().kind == DeviceKind::Cpu { tables + scratch } else { 0 };
+            budget.claim(on_host, purpose).map(|()| start.elapsed())
         };
         let plan_time;
         if self.is_real_signal {
@@ -201,16 +166,6 @@ fn unpadded(offset: usize, padded: &[usize], shape: &[usize]) -> Option<usize> {
         (here < length).then(|| (offset + here * stride, stride * length))
     };
     Some(places.try_fold((0, 1), step)?.0)
-}
-
-/// Whether `length` has only small prime factors.
-fn is_smooth(mut length: usize) -> bool {
-    for factor in 2..64 {
-        while length.is_multiple_of(factor) {
-            length /= factor;
-        }
-    }
-    length == 1
 }
 
 fn refuse_overflow(samples: &Samples) -> Result<()> {

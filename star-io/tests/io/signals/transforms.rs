@@ -124,7 +124,33 @@ fn a_job_that_does_not_fit_its_file_is_refused() {
 fn a_size_beyond_memory_is_refused_with_both_figures() {
     let bytes = npy("'|u1'", "False", "(65537,)", &[1; 65537]);
     let file = read_with(bytes, |options| options.text.memory_limit = Some(2 << 20)).unwrap();
-    assert!(!query().repays_gpu(&file));
     let figures = ["131072 samples needs at least 2.5 MiB", "allows 2.0 MiB"];
     assert_refused(query().pad().run(&file, &Device::cpu()), &figures);
+    let sliced = query().pad().associative(32).run(&file, &Device::cpu());
+    assert_refused(sliced, &["needs at least 25.0 MiB", "allows 2.0 MiB"]);
+
+    // Only the plan knows what a large prime takes.
+    let small = Device::cpu_with(&star_core::Options::default().memory_limit(1 << 16)).unwrap();
+    assert_refused(query().run(&file, &small), &["65537 samples needs at least", "and cpu has"]);
+}
+
+#[test]
+fn a_gpu_is_wanted_only_for_work_that_outlasts_its_start() {
+    // Padded, this is 2^28 points.
+    let shape = format!("({})", "3,".repeat(14));
+    let file = read(npy("'|u1'", "False", &shape, &vec![1; 3_usize.pow(14)])).unwrap();
+    let repays = |threads, query: SpectrumQuery| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| query.repays_gpu(&file))
+    };
+    assert!(repays(1, query().pad()) && !repays(8, query().pad()) && !repays(1, query()));
+}
+
+#[test]
+fn a_long_spectrum_is_written_with_its_mirror_half() {
+    let mut impulse = vec![Complex::ZERO; 300_000];
+    impulse[1] = Complex::ONE;
+    let turning = (0..300_000).map(|bin| Complex::cis(-TAU * f64::from(bin) / 300_000.0));
+    let file = array(&[300_000], &impulse);
+    assert_gives(&run(&file, query().peaks(0)), &[300_000], &turning.collect::<Values>(), 1e-14);
 }
