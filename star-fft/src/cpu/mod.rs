@@ -3,6 +3,9 @@
 //! Every transform is made of passes over tiles. A tile holds a few short lines, one in each lane,
 //! so a butterfly does the same to all lanes. A long line, or a lone one, is read as a matrix whose
 //! columns fill the lanes, and takes a pass for each of its axes.
+//!
+//! `plan` makes a job into steps, which are plain data; `run` gives them their tables and threads;
+//! `kernels` has the loops that they call.
 
 mod kernels;
 mod plan;
@@ -14,10 +17,10 @@ mod tuning;
 use star_core::backend::Processor;
 use star_core::{Device, ErrorKind, Result};
 
-use kernels::Kernels;
+use kernels::{Forecast, Kernels};
 use plan::Plan;
 use run::{Run, Steps, Target, on_stack};
-use tuning::{LEAST_SHARED_BYTES, MOST_STACK_SCRATCH_BYTES};
+use tuning::{CHECKED_TABLE_BYTES, LEAST_SHARED_BYTES, MOST_STACK_SCRATCH_BYTES};
 
 use crate::engine::{Call, Engine, Job};
 use crate::{Direction, Float};
@@ -43,12 +46,19 @@ impl CpuEngine {
         let (device, registers) = (target.device, target.kernels.registers);
         let points = job.axes.iter().map(|axis| axis.len as u128).product::<u128>();
         let bytes = points * registers.element as u128;
-        // Even the tables of such a job would be huge, and its sizes could overflow.
-        if bytes > 1 << 50 {
+        let too_large = |requested| {
             let (available, device) = (device.memory_available(), device.to_string());
-            return Err(ErrorKind::OutOfMemory { device, requested: bytes, available }.into());
+            Err(ErrorKind::OutOfMemory { device, requested, available }.into())
+        };
+        // No memory is that large, and the plan's sizes could overflow.
+        if bytes > 1 << 50 {
+            return too_large(bytes);
         }
         let plan = plan::plan(job, registers, threads);
+        // Large tables take seconds to fill, so find out first whether they all fit.
+        if plan.table_bytes > CHECKED_TABLE_BYTES && plan.table_bytes > device.memory_available() {
+            return too_large(plan.table_bytes as u128);
+        }
         // A convolution is up to four times as long as its line.
         let is_shared = threads > 1 && 4 * bytes as usize >= LEAST_SHARED_BYTES;
         Ok(Self {
@@ -56,6 +66,28 @@ impl CpuEngine {
             steps: Steps::new(target, &plan)?,
             plan,
         })
+    }
+
+    /// # Safety
+    /// That of [`Engine::run`].
+    #[inline(never)]
+    unsafe fn run_steps(&self, call: &Call) {
+        let cores = self.device.as_ref().and_then(|device| match device.backend().processor() {
+            Processor::Cpu { cores, .. } => Some(cores),
+            Processor::Cuda(_) => None,
+        });
+        let (is_inverse, scale) = (call.direction == Direction::Inverse, call.scale);
+        let run = |scratch| {
+            let spaces = [call.input, call.output, scratch];
+            // SAFETY: passed on from the caller.
+            unsafe {
+                self.steps.run(&Run { spaces, is_inverse, scale, cores }, &mut Forecast::default())
+            }
+        };
+        match self.has_scratch_on_stack() {
+            true => on_stack(self.plan.scratch_bytes, run),
+            false => run(call.scratch),
+        }
     }
 
     fn has_scratch_on_stack(&self) -> bool {
@@ -73,19 +105,12 @@ impl Engine for CpuEngine {
     }
 
     unsafe fn run(&self, call: &Call) -> Result<()> {
-        let cores = self.device.as_ref().and_then(|device| match device.backend().processor() {
-            Processor::Cpu { cores, .. } => Some(cores),
-            Processor::Cuda(_) => None,
-        });
-        let (is_inverse, scale) = (call.direction == Direction::Inverse, call.scale);
-        let run = |scratch| {
-            let spaces = [call.input, call.output, scratch];
-            // SAFETY: passed on from the caller.
-            unsafe { self.steps.run(&Run { spaces, is_inverse, scale, cores }) }
-        };
-        match self.has_scratch_on_stack() {
-            true => on_stack(self.plan.scratch_bytes, run),
-            false => run(call.scratch),
+        // SAFETY: passed on from the caller.
+        unsafe {
+            match self.steps.short_call() {
+                Some(map) => map.run_alone(call),
+                None => self.run_steps(call),
+            }
         }
         Ok(())
     }

@@ -7,10 +7,16 @@ use super::vector::{Vector, unroll};
 #[derive(Clone, Copy)]
 pub struct Turn<V> {
     /// The signs of the swapped parts.
-    pub signs: V,
+    signs: V,
 }
 
 impl<V: Vector> Turn<V> {
+    #[inline(always)]
+    pub fn new(is_inverse: bool) -> Self {
+        let signs = V::constant(1.0).conjugate();
+        Self { signs: if is_inverse { signs.swap_parts() } else { signs } }
+    }
+
     /// `a` plus and minus the turned `b`.
     #[inline(always)]
     pub fn spread(self, a: V, b: V) -> [V; 2] {
@@ -21,12 +27,22 @@ impl<V: Vector> Turn<V> {
 
 /// The transform of `R` points.
 pub struct Butterfly<V, const R: usize> {
-    pub turn: Turn<V>,
+    turn: Turn<V>,
     /// The cosine and sine of each `R`th of the circle.
-    pub circle: [[V; 2]; R],
+    circle: [[V; 2]; R],
 }
 
 impl<V: Vector, const R: usize> Butterfly<V, R> {
+    /// # Safety
+    /// `table` must have the `circle`.
+    #[inline(always)]
+    pub unsafe fn new(table: usize, is_inverse: bool) -> Self {
+        let mut circle = [[V::constant(0.0); 2]; R];
+        // SAFETY: passed on from the caller.
+        unroll!(k in R => { circle[k] = unsafe { V::load_factor(table + k * V::ELEMENT) } });
+        Self { turn: Turn::new(is_inverse), circle }
+    }
+
     #[inline(always)]
     pub fn apply(&self, x: [V; R]) -> [V; R] {
         macro_rules! by_radix {

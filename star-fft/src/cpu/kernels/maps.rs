@@ -2,162 +2,134 @@
 
 use num_complex::Complex;
 
-use super::Kernel;
+use super::line::{Layout, Line, LineKernel, Span};
 use super::vector::Vector;
-use crate::cpu::plan::Parts;
 
-/// One line in memory.
-#[derive(Clone, Copy)]
-pub struct Line {
-    pub address: usize,
-    pub stride: usize,
-    pub parts: Parts,
-}
-
-impl Line {
-    #[inline(always)]
-    fn is_dense<V: Vector>(self) -> bool {
-        self.stride == V::ELEMENT && self.parts == Parts::Adjacent
-    }
-
-    /// A point whose parts are adjacent.
-    #[inline(always)]
-    unsafe fn get<T>(self, point: usize) -> Complex<T> {
-        // SAFETY: the caller's line has that point.
-        unsafe { ((self.address + point * self.stride) as *const Complex<T>).read_unaligned() }
-    }
-
-    #[inline(always)]
-    unsafe fn set<T>(self, point: usize, value: Complex<T>) {
-        // SAFETY: the caller's line has that point.
-        unsafe { ((self.address + point * self.stride) as *mut Complex<T>).write_unaligned(value) }
-    }
-
-    /// `count` points from `first` upward.
-    #[inline(always)]
-    unsafe fn load<V: Vector>(self, first: usize, count: usize) -> V {
-        let address = self.address + first * self.stride;
-        // SAFETY: the caller's line has those points.
-        unsafe {
-            match self.is_dense::<V>() {
-                true => V::load_some(address, count),
-                false => V::load_spaced(address, self.stride as isize, self.parts, count),
+/// Runs a body for each vector of a range of items. It is compiled twice: for whole vectors of dense
+/// lines, without a branch, and for the rest.
+macro_rules! for_vectors {
+    (($item:ident, $count:ident) in $items:expr, $source:ident, $target:ident => $body:block) => {
+        let (mut $item, end) = ($items.start, $items.end);
+        if $source.is_dense::<V>() && $target.is_dense::<V>() {
+            let ($source, $target, $count) = ($source.dense::<V>(), $target.dense::<V>(), V::LANES);
+            while $item + V::LANES <= end {
+                $body
+                $item += V::LANES;
             }
         }
-    }
-
-    #[inline(always)]
-    unsafe fn store<V: Vector>(self, first: usize, count: usize, x: V) {
-        let address = self.address + first * self.stride;
-        // SAFETY: the caller's line has those points.
-        unsafe {
-            match self.is_dense::<V>() {
-                true => x.store_some(address, count),
-                false => x.store_spaced(address, self.stride as isize, self.parts, count),
-            }
+        while $item < end {
+            let $count = V::LANES.min(end - $item);
+            $body
+            $item += V::LANES;
         }
-    }
-
-    /// `count` points from `last` downward.
-    #[inline(always)]
-    unsafe fn load_back<V: Vector>(self, last: usize, count: usize) -> V {
-        let address = self.address + last * self.stride;
-        // SAFETY: the caller's line has those points.
-        unsafe {
-            match self.is_dense::<V>() && count == V::LANES {
-                true => V::load(address + V::ELEMENT - V::BYTES).reverse(),
-                false => V::load_spaced(address, -(self.stride as isize), self.parts, count),
-            }
-        }
-    }
-
-    #[inline(always)]
-    unsafe fn store_back<V: Vector>(self, last: usize, count: usize, x: V) {
-        let address = self.address + last * self.stride;
-        // SAFETY: the caller's line has those points.
-        unsafe {
-            match self.is_dense::<V>() && count == V::LANES {
-                true => x.reverse().store(address + V::ELEMENT - V::BYTES),
-                false => x.store_spaced(address, -(self.stride as isize), self.parts, count),
-            }
-        }
-    }
-}
-
-/// A part of a map's work on one line.
-#[derive(Clone, Copy)]
-pub struct Span {
-    pub source: Line,
-    pub target: Line,
-    pub start: usize,
-    pub end: usize,
-    pub len: usize,
-    /// The map's factors, with a vector's worth of room at their end.
-    pub table: Option<usize>,
+    };
 }
 
 /// Copies points, times their factors if there are any. Those from `len` on are zeros.
 pub struct Multiply<const CONJUGATE: bool>;
 
-impl<const CONJUGATE: bool> Kernel for Multiply<CONJUGATE> {
-    type Arguments = Span;
-
+impl<const CONJUGATE: bool> LineKernel for Multiply<CONJUGATE> {
     #[inline(always)]
-    unsafe fn run<V: Vector>(span: &Span) {
-        let Span { source, target, start, end, len, table } = *span;
-        let given = len.clamp(start, end);
-        // SAFETY: the source has `len` points, and the target `end`.
+    unsafe fn run_on<V: Vector>(source: Line, target: Line, layout: &Layout, span: &Span) {
+        let (given, tables) = (layout.len.clamp(span.start, span.end), layout.tables);
+        // SAFETY: the source and the table have `len` points, and the target `end`.
         unsafe {
-            for point in (start..given).step_by(V::LANES) {
-                let count = V::LANES.min(given - point);
+            for_vectors!((point, count) in span.start..given, source, target => {
                 let mut x: V = source.load(point, count);
-                if let Some(table) = table {
-                    x = x.times::<CONJUGATE>(V::load_factors(table + point * V::ELEMENT));
+                if let Some([table, _]) = tables {
+                    x = x.times_or_over::<CONJUGATE>(V::load_factors(table + point * V::ELEMENT));
                 }
                 target.store(point, count, x);
+            });
+            if given < span.end {
+                let zeros = (target.address + given * V::ELEMENT) as *mut u8;
+                // Only scratch is padded, and its lines are dense.
+                zeros.write_bytes(0, (span.end - given) * V::ELEMENT);
             }
-            for point in (given..end).step_by(V::LANES) {
-                target.store(point, V::LANES.min(end - point), V::constant(0.0));
+        }
+    }
+}
+
+/// Copies to each point the one whose index the table has, as a `u32`.
+pub struct Permute;
+
+impl LineKernel for Permute {
+    #[inline(always)]
+    unsafe fn run_on<V: Vector>(source: Line, target: Line, layout: &Layout, span: &Span) {
+        let (indices, points) =
+            (layout.tables.unwrap_or_default()[0] as *const u32, span.start..span.end);
+        // SAFETY: the table has an index of the source for each point of the target.
+        unsafe {
+            if source.is_dense::<V>() && target.is_dense::<V>() {
+                for point in points {
+                    let from = source.address + *indices.add(point) as usize * V::ELEMENT;
+                    let to = (target.address + point * V::ELEMENT) as *mut u8;
+                    to.copy_from_nonoverlapping(from as *const u8, V::ELEMENT);
+                }
+            } else {
+                for point in points {
+                    target.set::<V>(point, source.get::<V>(*indices.add(point) as usize));
+                }
+            }
+        }
+    }
+}
+
+/// The middle of Rader's method: multiplies `len` bins by the filter. After them the target has the
+/// signal's point 0, which belongs in every result, and the source gets the spectrum's bin 0.
+pub struct RaderFilter<const CONJUGATE: bool>;
+
+impl<const CONJUGATE: bool> LineKernel for RaderFilter<CONJUGATE> {
+    #[inline(always)]
+    unsafe fn run_on<V: Vector>(source: Line, target: Line, layout: &Layout, span: &Span) {
+        // SAFETY: both lines are scratch of `len + 1` points.
+        unsafe {
+            Multiply::<CONJUGATE>::run_on::<V>(source, target, layout, span);
+            if span.start == 0 {
+                let first = target.load::<V>(layout.len, 1);
+                source.store(
+                    layout.len,
+                    1,
+                    source.load::<V>(0, 1).add(first).mul(V::constant(span.scale)),
+                );
+                target.store(0, 1, target.load::<V>(0, 1).add(first));
             }
         }
     }
 }
 
 /// Turns the spectrum of `len` complex points into that of their `2 len` parts, or back. Item `i`
-/// is the bins `i + 1` and `len - i - 1`; the first span takes bins 0 and `len` too.
-pub struct Untangle<const INVERSE: bool>;
+/// is the bins `i + 1` and `len - i - 1`; the first span takes bins 0 and `len` too. A source that
+/// `IS_PACKED` has its bin `len` in the imaginary part of its bin 0.
+pub struct Untangle<const INVERSE: bool, const IS_PACKED: bool>;
 
-impl<const INVERSE: bool> Kernel for Untangle<INVERSE> {
-    type Arguments = Span;
-
+impl<const INVERSE: bool, const IS_PACKED: bool> LineKernel for Untangle<INVERSE, IS_PACKED> {
     #[inline(always)]
-    unsafe fn run<V: Vector>(span: &Span) {
-        let Span { source, target, start, end, len, table } = *span;
-        let table = table.unwrap_or_default();
+    unsafe fn run_on<V: Vector>(source: Line, target: Line, layout: &Layout, span: &Span) {
+        let (len, [table, _]) = (layout.len, layout.tables.unwrap_or_default());
         let share = V::constant(if INVERSE { 1.0 } else { 0.5 });
-        // SAFETY: the real signal's spectrum has `len + 1` bins, the other `len`, and the table a
-        // factor for each item. In place, each bin is read before it is written.
+        // SAFETY: the lines have the bins named above, and the table a factor for each item. In
+        // place, each bin is read before it is written.
         unsafe {
-            for item in (start..end).step_by(V::LANES) {
-                let (bin, count) = (item + 1, V::LANES.min(end - item));
-                let low: V = source.load(bin, count);
-                let high = source.load_back::<V>(len - bin, count).conjugate();
-                let even = low.add(high).mul(share);
-                let odd =
-                    low.sub(high).times::<INVERSE>(V::load_factors(table + item * V::ELEMENT));
-                target.store(bin, count, odd.mul_add(share, even));
-                target.store_back(len - bin, count, odd.neg_mul_add(share, even).conjugate());
-            }
-            if start == 0 {
-                let Complex { re, im } = source.get::<V::Real>(0);
+            if span.start == 0 {
+                let Complex { re, im } = source.get::<V>(0);
                 if INVERSE {
-                    let last = source.get::<V::Real>(len).re;
-                    target.set(0, Complex::new(re + last, re - last));
+                    let last = if IS_PACKED { im } else { source.get::<V>(len).re };
+                    target.set::<V>(0, Complex::new(re + last, re - last));
                 } else {
-                    target.set(0, Complex::new(re + im, V::Real::default()));
-                    target.set(len, Complex::new(re - im, V::Real::default()));
+                    target.set::<V>(0, Complex::new(re + im, V::Real::default()));
+                    target.set::<V>(len, Complex::new(re - im, V::Real::default()));
                 }
             }
+            for_vectors!((item, count) in span.start..span.end, source, target => {
+                let low: V = source.load(item + 1, count);
+                let high = source.load_back::<V>(len - item - 1, count).conjugate();
+                let factors = V::load_factors(table + item * V::ELEMENT);
+                let even = low.add(high).mul(share);
+                let odd = low.sub(high).times_or_over::<INVERSE>(factors);
+                target.store(item + 1, count, odd.mul_add(share, even));
+                target.store_back(len - item - 1, count, odd.neg_mul_add(share, even).conjugate());
+            });
         }
     }
 }
@@ -165,23 +137,19 @@ impl<const INVERSE: bool> Kernel for Untangle<INVERSE> {
 /// Completes the spectrum of an odd number of real points. Item `i` is bin `i + 1`.
 pub struct Mirror;
 
-impl Kernel for Mirror {
-    type Arguments = Span;
-
+impl LineKernel for Mirror {
     #[inline(always)]
-    unsafe fn run<V: Vector>(span: &Span) {
-        let Span { source, target, start, end, len, .. } = *span;
+    unsafe fn run_on<V: Vector>(source: Line, target: Line, layout: &Layout, span: &Span) {
         // SAFETY: the source has `len / 2 + 1` bins, and the target `len`.
         unsafe {
-            for item in (start..end).step_by(V::LANES) {
-                let (bin, count) = (item + 1, V::LANES.min(end - item));
-                let x: V = source.load(bin, count);
-                target.store(bin, count, x);
-                target.store_back(len - bin, count, x.conjugate());
+            if span.start == 0 {
+                target.set::<V>(0, Complex { im: V::Real::default(), ..source.get::<V>(0) });
             }
-            if start == 0 {
-                target.set(0, Complex { im: V::Real::default(), ..source.get(0) });
-            }
+            for_vectors!((item, count) in span.start..span.end, source, target => {
+                let x: V = source.load(item + 1, count);
+                target.store(item + 1, count, x);
+                target.store_back(layout.len - item - 1, count, x.conjugate());
+            });
         }
     }
 }

@@ -5,54 +5,78 @@
 //! outside this module depends on the precision's type.
 
 mod butterfly;
+mod forecast;
+mod line;
 mod maps;
 mod moves;
 mod portable;
+mod short;
 mod stage;
+mod tile;
 mod vector;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 use star_core::Simd;
 
-pub use maps::{Line, Span};
+pub use forecast::Forecast;
+pub use line::{Layout, Span};
+use line::{LineKernel, OnLines};
+use maps::{Mirror, Multiply, Permute, RaderFilter, Untangle};
 pub use moves::Move;
+use moves::{GatherAny, GatherRows, GatherSquares, ScatterAny, ScatterRows, ScatterSquares};
 use portable::Portable;
-pub use stage::{PAIRS_AT_ONCE, Rows, Sweep};
+use short::{Opening, Short};
+pub use stage::{PAIRS_AT_ONCE, Sweep};
 use stage::{PrimeStage, Stage};
+pub use tile::{Place, Tile};
 use vector::Vector;
 
 use super::plan::Registers;
 
 pub trait Kernel {
-    type Arguments;
+    /// What a plan settles.
+    type Fixed;
+    /// What differs from call to call.
+    type Work;
 
     /// # Safety
     /// The addresses in the arguments must hold what those say, and what is written there must be
     /// this thread's alone.
-    unsafe fn run<V: Vector>(arguments: &Self::Arguments);
+    unsafe fn run<V: Vector>(fixed: &Self::Fixed, work: &Self::Work, forecast: &mut Forecast);
 }
 
 /// A compiled [`Kernel`], with the safety of its `run`.
-pub type Entry<Arguments> = unsafe fn(&Arguments);
+pub type Entry<Fixed, Work> = unsafe fn(&Fixed, &Work, &mut Forecast);
 
-/// The kernels of one precision, for an instruction set that the processor has. A pair is for the
-/// forward and the inverse direction.
+/// The kernels of one precision, for an instruction set that the processor has. An array has a
+/// kernel with each of its flags off and on.
 #[derive(Clone, Copy, Debug)]
 pub struct Kernels {
     pub registers: Registers,
     /// The stage of a radix, as the last one or not.
-    pub stage: fn(usize, bool) -> Entry<Sweep>,
-    pub gather: Entry<Move>,
-    pub scatter: [Entry<Move>; 2],
-    pub multiply: [Entry<Span>; 2],
-    pub untangle: [Entry<Span>; 2],
-    pub mirror: Entry<Span>,
+    pub stage: fn(usize, bool) -> Entry<Sweep, Tile>,
+    pub opening: fn(usize) -> Option<Entry<Sweep, Tile>>,
+    pub gather_rows: Entry<Move, Tile>,
+    pub gather_squares: Entry<Move, Tile>,
+    pub gather_any: Entry<Move, Tile>,
+    pub scatter_rows: Entry<Move, Tile>,
+    pub scatter_squares: [[Entry<Move, Tile>; 2]; 2],
+    pub scatter_any: Entry<Move, Tile>,
+    pub multiply: [Entry<Layout, Span>; 2],
+    /// Not packed and packed; forward and inverse.
+    pub untangle: [[Entry<Layout, Span>; 2]; 2],
+    /// For a length that [`Registers::short_radices`] splits.
+    pub short: fn(usize) -> Entry<Layout, Span>,
+    pub permute: Entry<Layout, Span>,
+    pub rader_filter: [Entry<Layout, Span>; 2],
+    pub mirror: Entry<Layout, Span>,
 }
 
 impl Kernels {
     /// The best that `simd` allows.
     pub fn new(simd: Simd, is_double: bool) -> Self {
+        // Any crate can write a back end, and this is what makes the entries safe to call.
         let simd = if Simd::available().contains(&simd) { simd } else { Simd::Portable };
         match (simd, is_double) {
             #[cfg(target_arch = "x86_64")]
@@ -77,39 +101,75 @@ impl Kernels {
 
     fn of<V: Vector>() -> Self {
         Self {
-            registers: Registers { element: V::ELEMENT, lanes: V::LANES, count: V::REGISTERS },
+            registers: Registers {
+                element: V::ELEMENT,
+                lanes: V::LANES,
+                count: V::REGISTERS,
+                largest_radix: V::LARGEST_RADIX,
+            },
             stage: stage::<V>,
-            gather: V::enter::<moves::Gather>,
-            scatter: [V::enter::<moves::Scatter<false>>, V::enter::<moves::Scatter<true>>],
-            multiply: [V::enter::<maps::Multiply<false>>, V::enter::<maps::Multiply<true>>],
-            untangle: [V::enter::<maps::Untangle<false>>, V::enter::<maps::Untangle<true>>],
-            mirror: V::enter::<maps::Mirror>,
+            opening: opening::<V>,
+            gather_rows: V::enter::<GatherRows>,
+            gather_squares: V::enter::<GatherSquares>,
+            gather_any: V::enter::<GatherAny>,
+            scatter_rows: V::enter::<ScatterRows>,
+            scatter_squares: [
+                [V::enter::<ScatterSquares<false, false>>, V::enter::<ScatterSquares<false, true>>],
+                [V::enter::<ScatterSquares<true, false>>, V::enter::<ScatterSquares<true, true>>],
+            ],
+            scatter_any: V::enter::<ScatterAny>,
+            multiply: [on_lines::<V, Multiply<false>>(), on_lines::<V, Multiply<true>>()],
+            untangle: [
+                [on_lines::<V, Untangle<false, false>>(), on_lines::<V, Untangle<true, false>>()],
+                [on_lines::<V, Untangle<true, true>>(); 2],
+            ],
+            short: short::<V>,
+            permute: on_lines::<V, Permute>(),
+            rader_filter: [on_lines::<V, RaderFilter<false>>(), on_lines::<V, RaderFilter<true>>()],
+            mirror: on_lines::<V, Mirror>(),
         }
     }
 }
 
-fn stage<V: Vector>(radix: usize, is_last: bool) -> Entry<Sweep> {
+fn stage<V: Vector>(radix: usize, is_last: bool) -> Entry<Sweep, Tile> {
     macro_rules! among {
-        ($($radix:literal)*) => {
-            match (radix, is_last) {
-                (1, _) => V::enter::<Stage<1, true>>,
-                $(($radix, false) => V::enter::<Stage<$radix, false>>,
-                ($radix, true) => V::enter::<Stage<$radix, true>>,)*
-                (_, false) => V::enter::<PrimeStage<false>>,
-                (_, true) => V::enter::<PrimeStage<true>>,
+        ($($radix:literal)*) => {$(
+            if const { $radix <= V::LARGEST_RADIX } {
+                match (radix, is_last) {
+                    ($radix, false) => return V::enter::<Stage<$radix, false>>,
+                    ($radix, true) => return V::enter::<Stage<$radix, true>>,
+                    _ => {}
+                }
             }
-        };
+        )*};
     }
-    among!(2 3 4 5 6 7 8 9 10 11 12 13 14 15 16)
+    among!(2 3 4 5 6 7 8 9 10 11 12 13 14 15 16);
+    match (radix, is_last) {
+        (1, _) => V::enter::<Stage<1, true>>,
+        (_, false) => V::enter::<PrimeStage<false>>,
+        (_, true) => V::enter::<PrimeStage<true>>,
+    }
 }
 
-/// Starts to fetch a cache line. Any address is harmless.
-#[inline(always)]
-fn prefetch(_address: usize) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: every x86-64 has SSE, and a prefetch never faults.
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T1>(_address as *const i8);
+fn opening<V: Vector>(radix: usize) -> Option<Entry<Sweep, Tile>> {
+    if const { V::LARGEST_RADIX >= 16 } && radix == 16 {
+        return Some(V::enter::<Opening<16>>);
     }
+    (radix == 8).then_some(V::enter::<Opening<8>>)
+}
+
+fn on_lines<V: Vector, K: LineKernel>() -> Entry<Layout, Span> {
+    V::enter::<OnLines<K>>
+}
+
+fn short<V: Vector>(len: usize) -> Entry<Layout, Span> {
+    macro_rules! among {
+        ($($a:literal $b:literal),*) => {$(
+            if const { $a >= V::LANES && $b <= V::LARGEST_RADIX } && len == $a * $b {
+                return on_lines::<V, Short<$a, $b>>();
+            }
+        )*};
+    }
+    among!(4 4, 4 8, 8 8, 8 16, 16 16);
+    unreachable!("no kernel for {len} points was planned")
 }

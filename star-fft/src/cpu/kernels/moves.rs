@@ -1,65 +1,36 @@
 //! Moving lines between memory and the lanes of a tile.
+//!
+//! Lines that fill whole vectors move by rows if they lie side by side, and by transposed squares
+//! if each is contiguous. Two slower kernels take any other case.
 
+use super::forecast::prefetch;
+use super::tile::Walk;
 use super::vector::{MOST_LANES, Vector, unroll};
-use super::{Kernel, prefetch};
+use super::{Forecast, Kernel, Place, Tile};
 use crate::cpu::plan::{Access, Parts};
-use crate::cpu::tuning::{CACHE_LINE, PREFETCHED_BYTES};
+use crate::cpu::tuning::CACHE_LINE;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Debug)]
 pub struct Move {
-    /// The first point of the first line.
-    pub memory: usize,
     pub access: Access,
     pub point_stride: usize,
     pub line_stride: usize,
     pub parts: Parts,
-    pub is_far: bool,
-    pub lines: usize,
-    pub len: usize,
-    pub tile: usize,
-    pub pitch: usize,
-    /// The tile's row for each point.
-    pub rows: *const u32,
-    /// Factors on the way out: a vector for each point, for one column of vectors after another.
-    pub lane_factors: Option<usize>,
-    /// And a number for each point.
-    pub row_factors: Option<usize>,
+    /// The offset of each point's row in the room.
+    pub rows: Vec<u32>,
+    /// How many rows ahead memory is asked for, or 0.
+    pub rows_ahead: usize,
+
+    pub has_lane_factors: bool,
+    pub has_row_factors: bool,
 }
 
 impl Move {
+    /// Asks for a later row. The processor cannot foresee it.
     #[inline(always)]
-    unsafe fn in_tile<V: Vector>(&self, point: usize, line: usize) -> usize {
-        // SAFETY: the caller's point is one of the line's.
-        self.tile + unsafe { *self.rows.add(point) } as usize * self.pitch + line * V::ELEMENT
-    }
-
-    #[inline(always)]
-    fn in_memory(&self, point: usize, line: usize) -> usize {
-        self.memory + point * self.point_stride + line * self.line_stride
-    }
-
-    /// A point of the lines from `line` on, times its factors.
-    #[inline(always)]
-    unsafe fn result<V: Vector, const INVERSE: bool>(&self, point: usize, line: usize) -> V {
-        // SAFETY: the tile and the tables have every point of every line, in whole vectors.
-        unsafe {
-            let mut x = V::load(self.in_tile::<V>(point, line));
-            if let Some(table) = self.lane_factors {
-                let factors = table + line * self.len * V::ELEMENT + point * V::BYTES;
-                x = x.times::<INVERSE>(V::load_factors(factors));
-            }
-            if let Some(table) = self.row_factors {
-                x = x.times::<INVERSE>(V::load_factor(table + point * V::ELEMENT));
-            }
-            x
-        }
-    }
-
-    /// Asks for a later row of lines that lie side by side. The processor cannot foresee it.
-    #[inline(always)]
-    fn prefetch_row(&self, point: usize, bytes: usize) {
-        if self.is_far && point < self.len {
-            let start = self.in_memory(point, 0);
+    fn prefetch_row(&self, first: usize, point: usize, bytes: usize) {
+        if self.rows_ahead > 0 && point + self.rows_ahead < self.rows.len() {
+            let start = first + (point + self.rows_ahead) * self.point_stride;
             for line in start / CACHE_LINE..(start + bytes).div_ceil(CACHE_LINE) {
                 prefetch(line * CACHE_LINE);
             }
@@ -67,101 +38,170 @@ impl Move {
     }
 }
 
-/// Fills a tile. Spare lanes get harmless numbers.
-pub struct Gather;
+/// Makes a kernel of a function that moves a tile.
+macro_rules! kernel {
+    ($name:ident $(<$($flag:ident),*>)? = $function:expr) => {
+        pub struct $name $(<$(const $flag: bool),*>)?;
 
-impl Kernel for Gather {
-    type Arguments = Move;
+        impl $(<$(const $flag: bool),*>)? Kernel for $name $(<$($flag),*>)? {
+            type Fixed = Move;
+            type Work = Tile;
 
-    #[inline(always)]
-    unsafe fn run<V: Vector>(job: &Move) {
-        let job = *job;
-        let Move { lines, len, .. } = job;
-        // SAFETY: the lines and the tile are as the move says, and no index passes their ends.
-        unsafe {
-            if job.access == Access::Transposed {
-                let points = len.min(V::LANES);
-                for line in (0..lines).step_by(V::LANES) {
-                    for point in (0..len).step_by(V::LANES) {
-                        // The last square overlaps the one before.
-                        let point = point.min(len - points);
-                        let mut square = [V::constant(0.0); MOST_LANES];
-                        unroll!(i in few V::LANES => {
-                            let address = job.in_memory(point, (line + i).min(lines - 1));
-                            square[i] = V::load_some(address, points);
-                        });
-                        V::transpose(&mut square);
-                        unroll!(i in few V::LANES => {
-                            if i < points {
-                                square[i].store(job.in_tile::<V>(point + i, line));
-                            }
-                        });
-                    }
-                }
-                return;
+            #[inline(always)]
+            unsafe fn run<V: Vector>(way: &Move, tile: &Tile, _: &mut Forecast) {
+                // SAFETY: passed on from the caller.
+                unsafe { $function(way, *tile) }
             }
-            let ahead = PREFETCHED_BYTES.div_ceil(job.pitch);
-            for point in 0..len {
-                let (from, to) = (job.in_memory(point, 0), job.in_tile::<V>(point, 0));
-                if job.access == Access::Rows {
-                    job.prefetch_row(point + ahead, lines * V::ELEMENT);
-                }
-                for line in (0..lines).step_by(V::LANES) {
-                    let (from, count) = (from + line * job.line_stride, V::LANES.min(lines - line));
-                    let x = match job.access {
-                        Access::Rows => V::load_some(from, count),
-                        _ => V::load_spaced(from, job.line_stride as isize, job.parts, count),
-                    };
-                    x.store(to + line * V::ELEMENT);
-                }
+        }
+    };
+}
+
+kernel!(GatherRows = gather_rows::<V>);
+kernel!(GatherSquares = gather_squares::<V>);
+kernel!(GatherAny = gather_any::<V>);
+kernel!(ScatterRows = scatter_rows::<V>);
+kernel!(ScatterSquares<BY_LANE, BY_ROW> = scatter_squares::<V, BY_LANE, BY_ROW>);
+kernel!(ScatterAny = scatter_any::<V>);
+
+#[inline(always)]
+unsafe fn gather_rows<V: Vector>(way: &Move, tile: Tile) {
+    let (source, room) = (tile.address(Place::Source), tile.address(Place::Room));
+    for (point, &row) in way.rows.iter().enumerate() {
+        way.prefetch_row(source, point, tile.lines * V::ELEMENT);
+        // A walk, or the compiler would call `memcpy` for each of these short rows.
+        let mut from = Walk { address: source + point * way.point_stride, step: V::BYTES };
+        for column in 0..tile.lines / V::LANES {
+            // SAFETY: the source and the room have this row.
+            unsafe { V::load(from.next()).store(room + row as usize + column * V::BYTES) };
+        }
+    }
+}
+
+#[inline(always)]
+unsafe fn gather_squares<V: Vector>(way: &Move, tile: Tile) {
+    let (rows, step) = (&way.rows[..], way.line_stride);
+    for column in 0..tile.lines / V::LANES {
+        let source = tile.address(Place::Source) + column * V::LANES * step;
+        let room = tile.address(Place::Room) + column * V::BYTES;
+        for square in 0..rows.len().div_ceil(V::LANES) {
+            // The last square overlaps the one before.
+            let point = (square * V::LANES).min(rows.len() - V::LANES);
+            let mut lines = Walk { address: source + point * V::ELEMENT, step };
+            let mut square = [V::constant(0.0); MOST_LANES];
+            // SAFETY: the lines have these points, and the room their rows.
+            unsafe {
+                unroll!(i in few V::LANES => { square[i] = V::load(lines.next()) });
+                V::transpose(&mut square);
+                unroll!(i in few V::LANES => {
+                    square[i].store(room + *rows.get_unchecked(point + i) as usize);
+                });
             }
         }
     }
 }
 
-/// Empties a tile. An inverse transform takes the conjugates of the factors.
-pub struct Scatter<const INVERSE: bool>;
-
-impl<const INVERSE: bool> Kernel for Scatter<INVERSE> {
-    type Arguments = Move;
-
-    #[inline(always)]
-    unsafe fn run<V: Vector>(job: &Move) {
-        let job = *job;
-        let Move { lines, len, .. } = job;
-        // SAFETY: the lines and the tile are as the move says, and no index passes their ends.
-        unsafe {
-            if job.access == Access::Transposed {
-                let points = len.min(V::LANES);
-                for line in (0..lines).step_by(V::LANES) {
-                    for point in (0..len).step_by(V::LANES) {
-                        let point = point.min(len - points);
-                        let mut square = [V::constant(0.0); MOST_LANES];
-                        unroll!(i in few V::LANES => {
-                            square[i] = job.result::<V, INVERSE>((point + i).min(len - 1), line);
-                        });
-                        V::transpose(&mut square);
-                        unroll!(i in few V::LANES => {
-                            if line + i < lines {
-                                square[i].store_some(job.in_memory(point, line + i), points);
-                            }
-                        });
-                    }
-                }
-                return;
+/// Spare lanes get zeros.
+#[inline(always)]
+unsafe fn gather_any<V: Vector>(way: &Move, tile: Tile) {
+    let (source, room) = (tile.address(Place::Source), tile.address(Place::Room));
+    for (point, &row) in way.rows.iter().enumerate() {
+        for line in (0..tile.lines).step_by(V::LANES) {
+            let from = source + point * way.point_stride + line * way.line_stride;
+            let count = V::LANES.min(tile.lines - line);
+            // SAFETY: these lines have this point, and the room its row, in whole vectors.
+            unsafe {
+                let x = match way.access {
+                    Access::Rows => V::load_some(from, count),
+                    _ => V::load_spaced(from, way.line_stride as isize, way.parts, count),
+                };
+                x.store(room + row as usize + line * V::ELEMENT);
             }
-            let ahead = PREFETCHED_BYTES.div_ceil(job.pitch);
-            for point in 0..len {
-                if job.access == Access::Rows {
-                    job.prefetch_row(point + ahead, lines * V::ELEMENT);
-                }
-                for line in (0..lines).step_by(V::LANES) {
-                    let (to, count) = (job.in_memory(point, line), V::LANES.min(lines - line));
-                    let x = job.result::<V, INVERSE>(point, line);
-                    match job.access {
-                        Access::Rows => x.store_some(to, count),
-                        _ => x.store_spaced(to, job.line_stride as isize, job.parts, count),
-                    }
+        }
+    }
+}
+
+/// `x`, which is a point of the lines whose factors start at `lane_factors`, times its twiddles.
+#[inline(always)]
+unsafe fn twisted<V: Vector>(
+    mut x: V,
+    point: usize,
+    lane_factors: Option<usize>,
+    row_factors: Option<usize>,
+) -> V {
+    // SAFETY: the caller's tables have that point.
+    unsafe {
+        if let Some(table) = lane_factors {
+            x = x.times(V::load_factors(table + point * V::BYTES));
+        }
+        if let Some(table) = row_factors {
+            x = x.times(V::load_factor(table + point * V::ELEMENT));
+        }
+    }
+    x
+}
+
+/// With the rows' factors: without any, the last stage writes the rows itself.
+#[inline(always)]
+unsafe fn scatter_rows<V: Vector>(way: &Move, tile: Tile) {
+    let (target, room) = (tile.address(Place::Target), tile.address(Place::Room));
+    for (point, &row) in way.rows.iter().enumerate() {
+        way.prefetch_row(target, point, tile.lines * V::ELEMENT);
+        let mut to = Walk { address: target + point * way.point_stride, step: V::BYTES };
+        for column in 0..tile.lines / V::LANES {
+            // SAFETY: the target, the room and the table have this row.
+            unsafe {
+                let x = V::load(room + row as usize + column * V::BYTES);
+                twisted(x, point, None, Some(tile.row_factors)).store(to.next());
+            }
+        }
+    }
+}
+
+#[inline(always)]
+unsafe fn scatter_squares<V: Vector, const BY_LANE: bool, const BY_ROW: bool>(
+    way: &Move,
+    tile: Tile,
+) {
+    let (rows, step) = (&way.rows[..], way.line_stride);
+    let row_factors = BY_ROW.then_some(tile.row_factors);
+    for column in 0..tile.lines / V::LANES {
+        let target = tile.address(Place::Target) + column * V::LANES * step;
+        let room = tile.address(Place::Room) + column * V::BYTES;
+        let lane_factors = BY_LANE.then_some(tile.lane_factors + column * rows.len() * V::BYTES);
+        for square in 0..rows.len().div_ceil(V::LANES) {
+            let point = (square * V::LANES).min(rows.len() - V::LANES);
+            let mut lines = Walk { address: target + point * V::ELEMENT, step };
+            let mut square = [V::constant(0.0); MOST_LANES];
+            // SAFETY: the lines have these points, and the room and the tables their rows.
+            unsafe {
+                unroll!(i in few V::LANES => {
+                    let x = V::load(room + *rows.get_unchecked(point + i) as usize);
+                    square[i] = twisted(x, point + i, lane_factors, row_factors);
+                });
+                V::transpose(&mut square);
+                unroll!(i in few V::LANES => { square[i].store(lines.next()) });
+            }
+        }
+    }
+}
+
+#[inline(always)]
+unsafe fn scatter_any<V: Vector>(way: &Move, tile: Tile) {
+    let (target, room) = (tile.address(Place::Target), tile.address(Place::Room));
+    let row_factors = way.has_row_factors.then_some(tile.row_factors);
+    for (point, &row) in way.rows.iter().enumerate() {
+        for line in (0..tile.lines).step_by(V::LANES) {
+            let to = target + point * way.point_stride + line * way.line_stride;
+            let count = V::LANES.min(tile.lines - line);
+            let lane_factors = tile.lane_factors + line * way.rows.len() * V::ELEMENT;
+            // SAFETY: these lines have this point, and the room and the tables its row.
+            unsafe {
+                let x = V::load(room + row as usize + line * V::ELEMENT);
+                let x =
+                    twisted(x, point, way.has_lane_factors.then_some(lane_factors), row_factors);
+                match way.access {
+                    Access::Rows => x.store_some(to, count),
+                    _ => x.store_spaced(to, way.line_stride as isize, way.parts, count),
                 }
             }
         }

@@ -2,8 +2,8 @@
 
 use std::array::from_fn;
 
-use super::Kernel;
 use super::vector::Vector;
+use super::{Forecast, Kernel};
 use crate::Float;
 
 #[derive(Clone, Copy)]
@@ -33,10 +33,12 @@ impl<T: Float, const LANES: usize> Vector for Portable<T, LANES> {
     type Real = T;
     const LANES: usize = LANES;
     const REGISTERS: usize = 16;
+    /// Larger butterflies gain little without wide vectors, and take long to compile.
+    const LARGEST_RADIX: usize = if LANES > 2 { 16 } else { 8 };
 
-    unsafe fn enter<K: Kernel>(arguments: &K::Arguments) {
+    unsafe fn enter<K: Kernel>(fixed: &K::Fixed, work: &K::Work, forecast: &mut Forecast) {
         // SAFETY: passed on from the caller.
-        unsafe { K::run::<Self>(arguments) }
+        unsafe { K::run::<Self>(fixed, work, forecast) }
     }
 
     #[inline(always)]
@@ -64,12 +66,6 @@ impl<T: Float, const LANES: usize> Vector for Portable<T, LANES> {
             // SAFETY: the caller has room for that many numbers.
             unsafe { (address as *mut [T; 2]).add(lane).write_unaligned(number) }
         }
-    }
-
-    #[inline(always)]
-    unsafe fn stream(self, address: usize) {
-        // SAFETY: passed on from the caller.
-        unsafe { self.store(address) }
     }
 
     #[inline(always)]

@@ -1,149 +1,116 @@
 //! One stage of a tile's transform: butterflies on whole rows, each followed by its twiddles.
 
-use super::Kernel;
 use super::butterfly::{Butterfly, Turn};
+use super::tile::Walk;
 use super::vector::{Vector, unroll};
+use super::{Forecast, Kernel, Place, Tile};
 use crate::cpu::tuning::LARGEST_DIRECT_PRIME;
-use crate::float::sealed::Float;
 
 /// The pairs of outputs that the butterfly of a large prime sums at once, to hide the sums' latency.
 pub const PAIRS_AT_ONCE: usize = 4;
 
-/// Where the butterflies of a stage read or write.
-#[derive(Clone, Copy)]
-pub struct Rows {
-    pub address: usize,
-    /// The bytes from a row to the next.
-    pub pitch: usize,
-    /// The first row of each butterfly.
-    pub starts: *const u32,
-    /// The rows from one of its points to the next.
-    pub leg: usize,
-}
-
-impl Rows {
-    #[inline(always)]
-    unsafe fn start(&self, butterfly: usize) -> usize {
-        // SAFETY: the caller has that many butterflies.
-        self.address + unsafe { *self.starts.add(butterfly) } as usize * self.pitch
-    }
-}
-
-#[derive(Clone, Copy)]
+/// Some butterflies of one stage. A pair is for what they read and what they write.
+#[derive(Clone, Debug)]
 pub struct Sweep {
-    pub source: Rows,
-    pub target: Rows,
-    pub butterflies: usize,
-    /// The vectors in a row.
-    pub vectors: usize,
+    pub places: [Place; 2],
+    /// The offset of each butterfly's first row.
+    pub starts: Vec<[usize; 2]>,
+    /// The bytes from one of its rows to the next.
+    pub legs: [usize; 2],
     pub radix: usize,
     /// The table of the butterfly's own cosines and sines.
     pub circle: usize,
-    /// A table of `radix - 1` twiddles for each butterfly, which starts over at its end.
+    /// Forward and inverse: a table of `radix - 1` twiddles for each butterfly in turn.
     pub twiddles: [usize; 2],
-    /// 1 for a forward transform, and -1 for an inverse one.
-    pub sign: f64,
-    /// The factor of the last stage, which has no twiddles.
-    pub scale: f64,
+    /// After that many bytes the table starts over.
+    pub twiddle_bytes: usize,
 }
 
 impl Sweep {
     #[inline(always)]
-    fn turn<V: Vector>(&self) -> Turn<V> {
-        Turn { signs: V::constant(self.sign).conjugate() }
-    }
-
-    #[inline(always)]
-    fn twiddles_after(&self, twiddles: usize, bytes: usize) -> usize {
-        if twiddles + bytes == self.twiddles[1] { self.twiddles[0] } else { twiddles + bytes }
+    pub(super) fn addresses(&self, tile: &Tile) -> [usize; 2] {
+        [tile.address(self.places[0]), tile.address(self.places[1])]
     }
 }
 
-/// A stage of radix `R`.
+/// A stage of radix `R`. The last one has the scale in place of twiddles.
 pub struct Stage<const R: usize, const IS_LAST: bool>;
 
 impl<const R: usize, const IS_LAST: bool> Kernel for Stage<R, IS_LAST> {
-    type Arguments = Sweep;
+    type Fixed = Sweep;
+    type Work = Tile;
 
     #[inline(always)]
-    unsafe fn run<V: Vector>(sweep: &Sweep) {
-        let Sweep { source, target, .. } = *sweep;
-        let (source_leg, target_leg) = (source.leg * source.pitch, target.leg * target.pitch);
-        let scale = V::splat(V::Real::round_from(sweep.scale));
-        let is_scaled = IS_LAST && sweep.scale != 1.0;
-        let mut butterfly = Butterfly { turn: sweep.turn(), circle: [[scale; 2]; R] };
-        let mut twiddles = sweep.twiddles[0];
+    unsafe fn run<V: Vector>(sweep: &Sweep, tile: &Tile, forecast: &mut Forecast) {
+        let ([source, target], legs) = (sweep.addresses(tile), sweep.legs);
+        let (scale, is_scaled) = (V::constant(tile.scale), IS_LAST && tile.scale != 1.0);
+        let first_twiddles = sweep.twiddles[usize::from(tile.is_inverse)];
+        let (mut twiddles, row_bytes) = (first_twiddles, tile.lines * V::ELEMENT);
         // SAFETY: the rows and tables are as the sweep says.
         unsafe {
-            unroll!(k in R => { butterfly.circle[k] = V::load_factor(sweep.circle + k * V::ELEMENT) });
-            for index in 0..sweep.butterflies {
-                let (from, to) = (source.start(index), target.start(index));
-                for vector in 0..sweep.vectors {
-                    let mut x = [scale; R];
-                    let mut point = Walk(from + vector * V::BYTES);
-                    unroll!(j in R => { x[j] = V::load(point.next(source_leg)) });
+            let butterfly = Butterfly::<V, R>::new(sweep.circle, tile.is_inverse);
+            for &[from, to] in &sweep.starts {
+                let mut column = 0;
+                while column < row_bytes {
+                    forecast.keep_pace(R * V::BYTES);
+                    let mut x = load_rows::<V, R>(source + from + column, legs[0]);
                     if is_scaled {
                         unroll!(j in R => { x[j] = x[j].mul(scale) });
                     }
                     x = butterfly.apply(x);
-                    let mut point = Walk(to + vector * V::BYTES);
+                    let mut rows = Walk { address: target + to + column, step: legs[1] };
                     unroll!(k in R => {
                         if !IS_LAST && k > 0 {
-                            let twiddle = V::load_factor(twiddles + k * V::ELEMENT - V::ELEMENT);
-                            x[k] = x[k].times::<false>(twiddle);
+                            x[k] = x[k].times(V::load_factor(twiddles + k * V::ELEMENT - V::ELEMENT));
                         }
-                        x[k].store(point.next(target_leg));
+                        x[k].store(rows.next());
                     });
+                    column += V::BYTES;
                 }
-                twiddles = sweep.twiddles_after(twiddles, (R - 1) * V::ELEMENT);
+                twiddles += (R - 1) * V::ELEMENT;
+                if twiddles == first_twiddles + sweep.twiddle_bytes {
+                    twiddles = first_twiddles;
+                }
             }
         }
     }
 }
 
-/// The addresses of a butterfly's points, one after another.
-struct Walk(usize);
-
-impl Walk {
-    #[inline(always)]
-    fn next(&mut self, leg: usize) -> usize {
-        let address = self.0;
-        self.0 = address.wrapping_add(leg);
-        // Left alone, the compiler keeps a pointer for each point, and spills most of them.
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: there is no instruction.
-        unsafe {
-            std::arch::asm!("/* {} */", inout(reg) self.0, options(pure, nomem, nostack, preserves_flags));
-        }
-        address
-    }
+#[inline(always)]
+pub(super) unsafe fn load_rows<V: Vector, const R: usize>(address: usize, step: usize) -> [V; R] {
+    let (mut x, mut rows) = ([V::constant(0.0); R], Walk { address, step });
+    // SAFETY: the caller has those rows.
+    unroll!(j in R => { x[j] = unsafe { V::load(rows.next()) } });
+    x
 }
 
-/// A stage whose radix is a prime above 16, by the definition of the transform. Its `circle` has,
+/// A stage whose radix is a larger prime, by the definition of the transform. Its `circle` has,
 /// for each [`PAIRS_AT_ONCE`] pairs of outputs and each pair of inputs, their cosines and sines.
 pub struct PrimeStage<const IS_LAST: bool>;
 
 impl<const IS_LAST: bool> Kernel for PrimeStage<IS_LAST> {
-    type Arguments = Sweep;
+    type Fixed = Sweep;
+    type Work = Tile;
 
     #[inline(always)]
-    unsafe fn run<V: Vector>(sweep: &Sweep) {
-        let Sweep { source, target, radix, .. } = *sweep;
-        let (source_leg, target_leg) = (source.leg * source.pitch, target.leg * target.pitch);
-        let (turn, zero, scale) = (sweep.turn(), V::constant(0.0), V::constant(sweep.scale));
+    unsafe fn run<V: Vector>(sweep: &Sweep, tile: &Tile, forecast: &mut Forecast) {
+        let ([source, target], Sweep { legs, radix, .. }) = (sweep.addresses(tile), sweep);
+        let (turn, zero, scale) =
+            (Turn::new(tile.is_inverse), V::constant(0.0), V::constant(tile.scale));
         let mut pairs = [[zero; 2]; LARGEST_DIRECT_PRIME / 2];
         let pairs = &mut pairs[..radix / 2];
-        let mut twiddles = sweep.twiddles[0];
-        for index in 0..sweep.butterflies {
-            for vector in 0..sweep.vectors {
+        let mut turn_of_table = 0;
+        for &[from, to] in &sweep.starts {
+            let twiddles = sweep.twiddles[usize::from(tile.is_inverse)] + turn_of_table;
+            for column in (0..tile.lines * V::ELEMENT).step_by(V::BYTES) {
+                let (from, to) = (source + from + column, target + to + column);
+                forecast.keep_pace(radix * V::BYTES);
                 // SAFETY: the rows and tables are as the sweep says.
                 unsafe {
-                    let from = source.start(index) + vector * V::BYTES;
-                    let to = target.start(index) + vector * V::BYTES;
                     let (first, mut total) = (V::load(from), zero);
                     for (j, pair) in (1..).zip(&mut *pairs) {
-                        let low = V::load(from + j * source_leg);
-                        let high = V::load(from + (radix - j) * source_leg);
+                        let low = V::load(from + j * legs[0]);
+                        let high = V::load(from + (radix - j) * legs[0]);
                         *pair = [low.add(high), low.sub(high)];
                         total = total.add(pair[0]);
                     }
@@ -153,25 +120,29 @@ impl<const IS_LAST: bool> Kernel for PrimeStage<IS_LAST> {
                         let circle = sweep.circle + done * pairs.len() * V::ELEMENT;
                         let sums = weigh::<V, PAIRS_AT_ONCE>(pairs, circle);
                         for (k, [even, odd]) in (done + 1..pairs.len() + 1).zip(sums) {
-                            let outputs = turn.spread(even.add(first), odd);
-                            for (k, y) in [(k, outputs[0]), (radix - k, outputs[1])] {
-                                let twiddle = twiddles + (k - 1) * V::ELEMENT;
+                            let [low, high] = turn.spread(even.add(first), odd);
+                            for (k, y) in [(k, low), (radix - k, high)] {
                                 let y = match IS_LAST {
                                     true => y.mul(scale),
-                                    false => y.times::<false>(V::load_factor(twiddle)),
+                                    false => {
+                                        y.times(V::load_factor(twiddles + (k - 1) * V::ELEMENT))
+                                    }
                                 };
-                                y.store(to + k * target_leg);
+                                y.store(to + k * legs[1]);
                             }
                         }
                     }
                 }
             }
-            twiddles = sweep.twiddles_after(twiddles, (radix - 1) * V::ELEMENT);
+            turn_of_table += (radix - 1) * V::ELEMENT;
+            if turn_of_table == sweep.twiddle_bytes {
+                turn_of_table = 0;
+            }
         }
     }
 }
 
-/// The pairs' sums weighed by cosines and their differences by sines, for a few outputs.
+/// The pairs' sums weighed by cosines and their differences by sines, for `N` pairs of outputs.
 #[inline(always)]
 unsafe fn weigh<V: Vector, const N: usize>(pairs: &[[V; 2]], circle: usize) -> [[V; 2]; N] {
     let mut sums = [[V::constant(0.0); 2]; N];

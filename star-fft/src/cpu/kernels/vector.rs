@@ -2,7 +2,7 @@
 
 use num_complex::Complex;
 
-use super::Kernel;
+use super::{Forecast, Kernel};
 use crate::Float;
 use crate::cpu::plan::Parts;
 use crate::float::sealed::Float as _;
@@ -36,6 +36,8 @@ pub trait Vector: Copy {
     type Real: Float;
     const LANES: usize;
     const REGISTERS: usize;
+    /// The largest radix with a butterfly of its own.
+    const LARGEST_RADIX: usize = 16;
     /// The bytes of a complex number.
     const ELEMENT: usize = 2 * size_of::<Self::Real>();
     const BYTES: usize = Self::LANES * Self::ELEMENT;
@@ -44,16 +46,13 @@ pub trait Vector: Copy {
     ///
     /// # Safety
     /// The kernel's own, and the processor must have the instruction set.
-    unsafe fn enter<K: Kernel>(arguments: &K::Arguments);
+    unsafe fn enter<K: Kernel>(fixed: &K::Fixed, work: &K::Work, forecast: &mut Forecast);
 
     unsafe fn load(address: usize) -> Self;
     unsafe fn store(self, address: usize);
     /// Fewer numbers than there are lanes, then zeros.
     unsafe fn load_first(address: usize, count: usize) -> Self;
     unsafe fn store_first(self, address: usize, count: usize);
-    /// A store past the cache, to a multiple of `BYTES`. A fence must follow.
-    #[expect(dead_code)]
-    unsafe fn stream(self, address: usize);
 
     fn splat(part: Self::Real) -> Self;
     fn repeat(re: Self::Real, im: Self::Real) -> Self;
@@ -90,11 +89,20 @@ pub trait Vector: Copy {
         self.mul(Self::repeat(Self::Real::round_from(1.0), Self::Real::round_from(-1.0)))
     }
 
-    /// The complex product with a number given as its doubled parts, or with its conjugate.
+    /// The complex product with a number given as its doubled parts.
     #[inline(always)]
-    fn times<const CONJUGATE: bool>(self, [re, im]: [Self; 2]) -> Self {
-        let cross = self.swap_parts().mul(im);
-        if CONJUGATE { self.mul_add_sub(re, cross) } else { self.mul_sub_add(re, cross) }
+    fn times(self, [re, im]: [Self; 2]) -> Self {
+        self.mul_sub_add(re, self.swap_parts().mul(im))
+    }
+
+    /// The same, or the product with the number's conjugate.
+    #[inline(always)]
+    fn times_or_over<const CONJUGATE: bool>(self, [re, im]: [Self; 2]) -> Self {
+        if CONJUGATE {
+            self.mul_add_sub(re, self.swap_parts().mul(im))
+        } else {
+            self.times([re, im])
+        }
     }
 
     /// The doubled parts of one number, for every lane.
@@ -108,9 +116,9 @@ pub trait Vector: Copy {
     /// The doubled parts of a number for each lane.
     #[inline(always)]
     unsafe fn load_factors(address: usize) -> [Self; 2] {
+        // Two loads double the parts for nothing, where one would be followed by two shuffles.
         // SAFETY: passed on from the caller.
-        let factors = unsafe { Self::load(address) };
-        [factors.reals(), factors.imaginaries()]
+        unsafe { [Self::load(address).reals(), Self::load(opaque(address)).imaginaries()] }
     }
 
     /// Transposes the square of the first `LANES` vectors.
@@ -156,14 +164,9 @@ pub trait Vector: Copy {
     unsafe fn load_spaced(address: usize, step: isize, parts: Parts, count: usize) -> Self {
         let mut numbers = [Complex::<Self::Real>::default(); MOST_LANES];
         for (lane, number) in numbers[..Self::LANES].iter_mut().take(count).enumerate() {
-            let re = address.wrapping_add_signed(lane as isize * step) as *const Self::Real;
             // SAFETY: passed on from the caller.
-            unsafe {
-                number.re = re.read_unaligned();
-                if let Some(distance) = parts.distance(Self::ELEMENT) {
-                    number.im = re.byte_add(distance).read_unaligned();
-                }
-            }
+            *number =
+                unsafe { read_point(address.wrapping_add_signed(lane as isize * step), parts) };
         }
         // SAFETY: the array is at least a vector long.
         unsafe { Self::load(numbers.as_ptr() as usize) }
@@ -175,14 +178,60 @@ pub trait Vector: Copy {
         // SAFETY: the array is at least a vector long.
         unsafe { self.store(numbers.as_mut_ptr() as usize) };
         for (lane, number) in numbers[..Self::LANES].iter().take(count).enumerate() {
-            let re = address.wrapping_add_signed(lane as isize * step) as *mut Self::Real;
             // SAFETY: passed on from the caller.
             unsafe {
-                re.write_unaligned(number.re);
-                if let Some(distance) = parts.distance(Self::ELEMENT) {
-                    re.byte_add(distance).write_unaligned(number.im);
-                }
-            }
+                write_point(address.wrapping_add_signed(lane as isize * step), parts, *number)
+            };
         }
     }
+}
+
+/// # Safety
+/// The point's parts must be there.
+#[inline(always)]
+pub unsafe fn read_point<T: Float>(address: usize, parts: Parts) -> Complex<T> {
+    let re = address as *const T;
+    // SAFETY: passed on from the caller.
+    unsafe {
+        match parts {
+            Parts::Adjacent => re.cast::<Complex<T>>().read_unaligned(),
+            Parts::Apart(bytes) => {
+                Complex::new(re.read_unaligned(), re.byte_add(bytes).read_unaligned())
+            }
+            Parts::RealOnly => Complex::new(re.read_unaligned(), T::default()),
+        }
+    }
+}
+
+/// # Safety
+/// There must be room for the point's parts.
+#[inline(always)]
+pub unsafe fn write_point<T: Float>(address: usize, parts: Parts, value: Complex<T>) {
+    let re = address as *mut T;
+    // SAFETY: passed on from the caller.
+    unsafe {
+        match parts {
+            Parts::Adjacent => re.cast::<Complex<T>>().write_unaligned(value),
+            Parts::Apart(bytes) => {
+                re.write_unaligned(value.re);
+                re.byte_add(bytes).write_unaligned(value.im);
+            }
+            Parts::RealOnly => re.write_unaligned(value.re),
+        }
+    }
+}
+
+/// The same address, of which the compiler knows nothing more. It costs no instruction.
+#[inline(always)]
+pub fn opaque(address: usize) -> usize {
+    #[cfg(target_arch = "x86_64")]
+    let address = {
+        let mut hidden = address;
+        // SAFETY: the assembly is only a comment.
+        unsafe {
+            std::arch::asm!("/* {} */", inout(reg) hidden, options(pure, nomem, nostack, preserves_flags));
+        }
+        hidden
+    };
+    address
 }

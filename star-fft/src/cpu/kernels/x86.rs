@@ -5,8 +5,8 @@ use std::arch::x86_64::*;
 use std::marker::PhantomData;
 use std::mem::transmute;
 
-use super::Kernel;
 use super::vector::Vector;
+use super::{Forecast, Kernel};
 use crate::Float;
 
 #[derive(Clone, Copy)]
@@ -36,11 +36,11 @@ macro_rules! instructions {
 
 /// Methods that are the same at both widths but for the instructions' names.
 macro_rules! moves {
-    ($features:literal, $load:ident, $store:ident, $stream:ident, $singles:ident, $doubles:ident) => {
+    ($features:literal, $load:ident, $store:ident,  $singles:ident, $doubles:ident) => {
         #[target_feature(enable = $features)]
-        unsafe fn enter<K: Kernel>(arguments: &K::Arguments) {
+        unsafe fn enter<K: Kernel>(fixed: &K::Fixed, work: &K::Work, forecast: &mut Forecast) {
             // SAFETY: passed on from the caller.
-            unsafe { K::run::<Self>(arguments) }
+            unsafe { K::run::<Self>(fixed, work, forecast) }
         }
 
         #[inline(always)]
@@ -53,12 +53,6 @@ macro_rules! moves {
         unsafe fn store(self, address: usize) {
             // SAFETY: passed on from the caller.
             unsafe { $store(address as *mut f64, self.0) }
-        }
-
-        #[inline(always)]
-        unsafe fn stream(self, address: usize) {
-            // SAFETY: passed on from the caller.
-            unsafe { $stream(address as *mut f64, self.0) }
         }
 
         #[inline(always)]
@@ -85,14 +79,7 @@ impl<T: Float> Vector for Avx2<T> {
     const LANES: usize = 16 / size_of::<T>();
     const REGISTERS: usize = 16;
 
-    moves!(
-        "avx2,fma",
-        _mm256_loadu_pd,
-        _mm256_storeu_pd,
-        _mm256_stream_pd,
-        _mm256_set1_ps,
-        _mm256_set1_pd
-    );
+    moves!("avx2,fma", _mm256_loadu_pd, _mm256_storeu_pd, _mm256_set1_ps, _mm256_set1_pd);
 
     instructions! { __m256:
         add(other) = _mm256_add_ps, _mm256_add_pd;
@@ -187,7 +174,6 @@ impl<T: Float> Vector for Avx512<T> {
         "avx512f,avx512dq,avx512vl",
         _mm512_loadu_pd,
         _mm512_storeu_pd,
-        _mm512_stream_pd,
         _mm512_set1_ps,
         _mm512_set1_pd
     );

@@ -1,20 +1,31 @@
 //! Complex transforms along one axis: in one pass, in several, or as a convolution.
 
-use super::factors::{largest_prime, padded_length, pass_lengths, radices, waste};
+use super::factors::{largest_prime, pass_lengths, radices, waste};
 use super::layout::Lines;
 use super::planner::Planner;
-use super::{Access, Loop, Operation, Parts, Pass, Role, Side, Step};
-use crate::cpu::tuning::*;
+use super::{Access, Loop, Operation, Parts, Pass, Registers, Role, Side, Step};
+use crate::cpu::tuning::{
+    CACHE_LINE, FAR_TILE_BYTES, LARGEST_LONE_PRIME, LEAST_FAR_ROW_BYTES, MOST_ROW_BYTES,
+    NEAR_TILE_BYTES, PASS_COST, TILE_COST, move_cost,
+};
 
 impl Planner {
     pub fn complex(&mut self, len: usize, from: &Lines, to: &Lines, role: Role) {
         let (element, lanes) = (self.registers.element, self.registers.lanes);
+        let is_dense =
+            |lines: &Lines| (lines.first.stride, lines.first.parts) == (element, Parts::Adjacent);
+        if let Some(radices) = self.registers.short_radices(len)
+            && is_dense(from)
+            && is_dense(to)
+        {
+            return self.map(Operation::Short { radices, role }, from, to);
+        }
+        // A large butterfly is slow unless its lines fill most lanes.
         let has_butterflies = largest_prime(len).is_some_and(|prime| {
             prime <= LARGEST_LONE_PRIME || 2 * (len / prime) * from.count() > lanes
         });
         if !has_butterflies {
-            let line_bytes = padded_length(len) * element;
-            return self.in_blocks([1, line_bytes], from, to, &|planner, from, to| {
+            return self.in_blocks(1, len * element, from, to, &|planner, from, to| {
                 planner.convolution(len, from, to, role)
             });
         }
@@ -24,14 +35,14 @@ impl Planner {
             loops.iter().any(|each| is_wide(each) && [each.source, each.target] == [element; 2]);
         let longest = match are_columns {
             true => self.longest_pass(from.first.is_far),
-            false if loops.iter().any(is_wide) => MOST_TRANSPOSED_TILE_BYTES / (lanes * element),
-            false => LARGEST_UNROLLED_RADIX,
+            false if loops.iter().any(is_wide) => NEAR_TILE_BYTES / (lanes * element),
+            false => self.registers.largest_radix,
         };
         if len <= longest || largest_prime(len) == Some(len) {
             return self.pass(len, [from.first, to.first], loops, None, role);
         }
         let block = if are_columns { from.count() } else { 1 };
-        self.in_blocks([block, len * element], from, to, &|planner, from, to| {
+        self.in_blocks(block, len * element, from, to, &|planner, from, to| {
             planner.passes(len, are_columns, from, to, role)
         });
     }
@@ -42,32 +53,31 @@ impl Planner {
     }
 
     /// Cooley and Tukey's method, with a point's index as digits: each pass transforms along one.
-    /// The first also reverses their order, so the others can work in place.
+    /// One pass also reverses their order, so the others can work in place. That is the first, unless
+    /// the target is real: it has no room for unfinished points, but then the source is scratch.
     fn passes(&mut self, len: usize, are_columns: bool, from: &Lines, to: &Lines, role: Role) {
         let longest = self.longest_pass(from.first.is_far);
         let digits = pass_lengths(len, longest, are_columns, self.registers);
-        let needs_room = from.first.starts_at(&to.first) || to.first.parts == Parts::RealOnly;
-        let mut between = match needs_room {
-            true => self.scratch_lines(len, if are_columns { to.first.stride } else { 0 }, to),
-            false => to.clone(),
+        let is_reversed_last = to.first.parts == Parts::RealOnly;
+        let between = if is_reversed_last {
+            from.clone()
+        } else if from.first.starts_at(&to.first) {
+            self.scratch_lines(len, if are_columns { to.first.stride } else { 0 }, to)
+        } else {
+            to.clone()
         };
-        let is_long = from.count() * len * self.registers.element >= FAR_BYTES;
-        between.first.is_far = is_long;
-        let (mut from, mut to) = (from.clone(), to.clone());
-        // A block that fits the cache is fetched whole, not row by row.
-        (from.first.is_far, to.first.is_far) = (is_long, is_long);
         let below = |digit: usize| digits[..digit].iter().product::<usize>();
         let above = |digit: usize| digits[digit + 1..].iter().product::<usize>();
         for current in 0..digits.len() {
             let is_last = current + 1 == digits.len();
-            let source = if current == 0 { &from } else { &between };
-            let target = if is_last { &to } else { &between };
+            let source = if current == 0 { from } else { &between };
+            let target = if is_last { to } else { &between };
+            let place = |is_reversed, digit| if is_reversed { below(digit) } else { above(digit) };
             let mut loops: Vec<Loop> = (0..digits.len())
                 .map(|digit| Loop {
                     len: digits[digit],
-                    source: source.first.stride
-                        * if current == 0 { above(digit) } else { below(digit) },
-                    target: target.first.stride * below(digit),
+                    source: source.first.stride * place(current > 0 && !is_reversed_last, digit),
+                    target: target.first.stride * place(is_last || !is_reversed_last, digit),
                     position: if digit > current { above(digit) } else { 0 },
                 })
                 .collect();
@@ -83,6 +93,7 @@ impl Planner {
         }
     }
 
+    /// One pass, whose lanes take the loop that is cheapest to gather and scatter.
     fn pass(
         &mut self,
         len: usize,
@@ -91,18 +102,14 @@ impl Planner {
         twist: Option<usize>,
         role: Role,
     ) {
-        let element = self.registers.element;
+        let Registers { element, lanes, .. } = self.registers;
         let accesses = |each: &Loop| {
             [source.access(each.source, element), target.access(each.target, element)]
         };
         let cost = |each: &Loop| {
-            let moves = accesses(each).map(|access| match access {
-                Access::Rows => 0.0,
-                Access::Transposed => 4.0,
-                Access::Spaced => 2.0 * self.registers.lanes as f64 + 8.0,
-            });
-            let call = 100.0 * self.registers.lanes as f64 / (len * each.len) as f64;
-            (16.0 + moves[0] + moves[1]) * waste(each.len, self.registers.lanes) + call
+            let moves: f64 = accesses(each).map(|access| move_cost(access, lanes)).iter().sum();
+            let vectors = (len * each.len) as f64 / lanes as f64;
+            (PASS_COST + moves) * waste(each.len, lanes) + TILE_COST / vectors
         };
         let best = (0..outer.len()).min_by(|&a, &b| cost(&outer[a]).total_cmp(&cost(&outer[b])));
         let lanes = best.map_or(Loop::ONCE, |best| outer.remove(best));
@@ -114,17 +121,5 @@ impl Planner {
         let radices = radices(len, self.registers);
         let pass = Pass { len, radices, source, target, lanes, outer, width, twist, role };
         self.plan.steps.push(Step::Pass(pass));
-    }
-
-    /// Bluestein's method: between two chirps, a transform is a convolution, which may be padded.
-    fn convolution(&mut self, len: usize, from: &Lines, to: &Lines, role: Role) {
-        let padded = padded_length(len);
-        let (signal, spectrum) =
-            (self.scratch_lines(padded, 0, to), self.scratch_lines(padded, 0, to));
-        self.map(Operation::Chirp { len, padded }, from, &signal);
-        self.complex(padded, &signal, &spectrum, Role::default());
-        self.map(Operation::Filter { len, padded }, &spectrum, &spectrum);
-        self.complex(padded, &spectrum, &signal, Role { is_opposite: true, ..role });
-        self.map(Operation::Chirp { len, padded: len }, &signal, to);
     }
 }

@@ -1,7 +1,9 @@
 //! Splitting a length into the lengths of passes, and those into the radices of stages.
 
 use super::Registers;
-use crate::cpu::tuning::{LARGEST_DIRECT_PRIME, LARGEST_UNROLLED_RADIX, stage_cost};
+use crate::cpu::tuning::{
+    LARGEST_DIRECT_PRIME, OPENING_COST, TWIST_COST, has_quick_opening, overflow_cost, stage_cost,
+};
 
 /// The largest prime factor, unless it is too large for a butterfly.
 pub fn largest_prime(mut len: usize) -> Option<usize> {
@@ -23,11 +25,11 @@ fn cheapest_stages(len: usize, most: usize, registers: Registers) -> (f64, Vec<u
     let mut best = (if len == 1 { 0.0 } else { f64::INFINITY }, Vec::new());
     let is_radix = |&radix: &usize| {
         len.is_multiple_of(radix)
-            && (radix <= LARGEST_UNROLLED_RADIX || largest_prime(radix) == Some(radix))
+            && (radix <= registers.largest_radix || largest_prime(radix) == Some(radix))
     };
     for radix in (2..=most.min(len).min(LARGEST_DIRECT_PRIME)).filter(is_radix) {
         let (mut cost, mut radices) = cheapest_stages(len / radix, radix, registers);
-        cost += stage_cost(radix, registers.count);
+        cost += stage_cost(radix, registers);
         if cost < best.0 {
             radices.push(radix);
             best = (cost, radices);
@@ -56,19 +58,30 @@ pub fn pass_lengths(
         // A partial vector is a tile of its own, and is copied in and out.
         false => waste(lines, registers.lanes) + 0.5 * registers.lanes as f64 / lines as f64,
     };
-    let work = |len| cheapest_stages(len, len, registers).0;
+    let work = |len: usize| cheapest_stages(len, len, registers).0 + overflow_cost(len);
     let cost = |first: usize| {
-        let (rest, imbalance) = (len / first, (first as f64 / even_share).log2().abs());
+        let rest = len / first;
         // Of two equal choices, the shorter first pass has the smaller tile to transpose.
-        let imbalance = imbalance + first as f64 / len as f64;
+        let imbalance = (first as f64 / even_share).log2().abs() + first as f64 / len as f64;
+        let has_opening = !has_own_lanes && has_quick_opening(first, len, registers);
+        let transposition = if has_opening { OPENING_COST } else { TWIST_COST };
+        // One more pass outweighs everything else.
         match rest <= longest {
-            true => (work(first) + 3.0) * waste(rest) + work(rest) * waste(first) + imbalance,
-            false => 1000.0 * (waste(first) + imbalance),
+            true => (
+                false,
+                (work(first) + transposition) * waste(rest)
+                    + work(rest) * waste(first)
+                    + imbalance / 4.0,
+            ),
+            false => (true, waste(first) + imbalance),
         }
     };
     let divisors = (2..=longest.min(len / 2)).filter(|&first| len.is_multiple_of(first));
     let costs = divisors.map(|first| (cost(first), first));
-    let Some((_, first)) = costs.min_by(|a, b| a.0.total_cmp(&b.0)) else { return vec![len] };
+    let Some((_, first)) = costs.min_by(|(a, _), (b, _)| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)))
+    else {
+        return vec![len];
+    };
     match len / first {
         rest if rest <= longest => vec![first, rest],
         rest => [vec![first], pass_lengths(rest, longest, has_own_lanes, registers)].concat(),

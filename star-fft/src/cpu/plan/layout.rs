@@ -18,17 +18,6 @@ pub enum Parts {
     RealOnly,
 }
 
-impl Parts {
-    #[inline(always)]
-    pub fn distance(self, element: usize) -> Option<usize> {
-        match self {
-            Self::Adjacent => Some(element / 2),
-            Self::Apart(bytes) => Some(bytes),
-            Self::RealOnly => None,
-        }
-    }
-}
-
 /// The first line that a step reads or writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Side {
@@ -134,5 +123,27 @@ impl Lines {
 
     pub fn with(&self, stride: usize, parts: Parts) -> Self {
         Self { first: Side { stride, parts, ..self.first }, batch: self.batch.clone() }
+    }
+}
+
+/// An array of any number of axes.
+#[derive(Clone)]
+pub struct Grid {
+    /// Its stride means nothing.
+    pub start: Side,
+    /// The length and the stride of each.
+    pub axes: Vec<(usize, usize)>,
+}
+
+impl Grid {
+    pub fn with_axis(mut self, axis: usize, len: usize, stride: usize) -> Self {
+        self.axes[axis] = (len, stride);
+        self
+    }
+
+    pub fn along(&self, axis: usize) -> Lines {
+        let mut batch = self.axes.clone();
+        let (_, stride) = batch.remove(axis);
+        Lines { first: Side { stride, ..self.start }, batch }
     }
 }

@@ -1,9 +1,12 @@
 //! A job as a list of steps: plain data, in which every stride and offset counts bytes.
 
+mod axes;
+mod blocks;
 mod complex;
 mod factors;
 mod layout;
 mod planner;
+mod primes;
 mod print;
 mod real;
 
@@ -18,12 +21,25 @@ pub struct Registers {
     /// The complex numbers in a vector.
     pub lanes: usize,
     pub count: usize,
+    /// The largest radix with a butterfly of its own.
+    pub largest_radix: usize,
+}
+
+impl Registers {
+    /// The two radices of a length that one kernel transforms whole.
+    pub fn short_radices(self, len: usize) -> Option<[usize; 2]> {
+        let fits =
+            |&[a, b]: &[usize; 2]| a * b == len && a >= self.lanes && b <= self.largest_radix;
+        [[4, 4], [4, 8], [8, 8], [8, 16], [16, 16]].into_iter().find(fits)
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plan {
     pub steps: Vec<Step>,
     pub scratch_bytes: usize,
+    /// About the memory that it takes to make the large tables.
+    pub table_bytes: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -61,7 +77,7 @@ pub struct Role {
     pub is_scaled: bool,
 }
 
-/// Point-by-point work on lines.
+/// Work along each line in turn.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Map {
     pub operation: Operation,
@@ -72,6 +88,11 @@ pub struct Map {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Operation {
+    /// The whole transform of a dense line.
+    Short {
+        radices: [usize; 2],
+        role: Role,
+    },
     Copy {
         len: usize,
     },
@@ -85,9 +106,24 @@ pub enum Operation {
         len: usize,
         padded: usize,
     },
-    /// From the spectrum of `half` complex points to that of their parts, or back.
+    /// Puts points 1 and up in the order of a generator's powers, and point 0 last.
+    RaderOrder {
+        prime: usize,
+    },
+    /// Multiplies by the spectrum of the roots in that order.
+    RaderFilter {
+        prime: usize,
+        role: Role,
+    },
+    /// Takes the results back from the order of the generator's negative powers.
+    NaturalOrder {
+        prime: usize,
+    },
+    /// From the spectrum of `half` complex points to that of their parts, or back. A packed source has the
+    /// last bin in the imaginary part of the first.
     Untangle {
         half: usize,
+        is_packed: bool,
     },
     /// Completes the spectrum of an odd number of real points.
     Mirror {
@@ -104,6 +140,8 @@ pub struct Blocks {
     pub target: Side,
     pub loops: Vec<Loop>,
     pub block_bytes: usize,
+    /// What is fetched ahead of the next block, in the source and in the target.
+    pub forecast_bytes: [usize; 2],
     /// How many blocks are worked on at once. If 1, the body's steps may use the threads.
     pub workers: usize,
     /// Where the workers' scratch starts.

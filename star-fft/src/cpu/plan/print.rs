@@ -22,10 +22,20 @@ impl fmt::Display for Step {
                 f.write_str(if pass.twist.is_some() { ", with twiddles" } else { "" })
             }
             Self::Map(map) => match map.operation {
-                Operation::Copy { len } => write!(f, "keep {len} bins"),
+                Operation::Short { radices: [a, b], .. } => {
+                    write!(f, "{} x {} points by radix {a}, {b}", Loop::turns(&map.loops), a * b)
+                }
+                Operation::Copy { len } => write!(f, "copy {len} bins"),
                 Operation::Chirp { len, .. } => write!(f, "Bluestein's chirp of {len} points"),
                 Operation::Filter { padded, .. } => write!(f, "its filter of {padded} points"),
-                Operation::Untangle { half } => write!(f, "pair the bins of {} reals", 2 * half),
+                Operation::RaderOrder { prime } => write!(f, "Rader's order of {prime} points"),
+                Operation::RaderFilter { prime, .. } => {
+                    write!(f, "its filter of {} points", prime - 1)
+                }
+                Operation::NaturalOrder { prime } => write!(f, "natural order of {prime} bins"),
+                Operation::Untangle { half, .. } => {
+                    write!(f, "pair the bins of {} reals", 2 * half)
+                }
                 Operation::Mirror { len } => write!(f, "mirror the bins of {len} reals"),
             },
             Self::Blocks(blocks) => {

@@ -1,116 +1,178 @@
-//! A map: its factors, and its lines in spans.
+//! A map, cut into spans: a few short lines, or a part of a long one.
 
-use std::slice;
+use star_core::Result;
 
-use num_complex::Complex;
-use star_core::{Result, Workspace};
-
-use super::tables::{Powers, Table};
-use super::{Run, Target};
+use super::tables::Table;
+use super::{Run, Target, factors};
 use crate::Direction;
-use crate::cpu::kernels::{Entry, Line, Span};
-use crate::cpu::plan::{Loop, Map, Operation, Side};
-use crate::engine::{Axis, Call, Job, Kind};
-use crate::roots::chirp;
+use crate::cpu::kernels::{Entry, Forecast, Layout, Span};
+use crate::cpu::plan::{Loop, Map, Operation, Role};
+use crate::engine::Call;
 
-/// The items of a line that are worked on in one go: a whole number of any vectors.
+/// The most items in a span: a whole number of any vectors.
 const SPAN: usize = 4096;
 
 #[derive(Debug)]
 pub struct ReadyMap {
     map: Map,
     /// Forward and inverse.
-    kernel: [Entry<Span>; 2],
-    table: Option<Table>,
-    len: usize,
+    kernel: [Entry<Layout, Span>; 2],
+    layout: Layout,
+    _tables: Vec<Table>,
+    role: Role,
+    /// Those of a line.
     items: usize,
+    /// The innermost loop, whose lines may share a span.
+    inner: Loop,
+    span_lines: usize,
     span_bytes: usize,
+    spans: usize,
 }
 
 impl ReadyMap {
     pub fn new(target: Target<'_>, map: &Map) -> Result<Self> {
-        let kernels = target.kernels;
-        let (kernel, table, len, items) = match map.operation {
-            Operation::Copy { len } => (kernels.multiply, None, len, len),
+        let (kernels, mut role) = (target.kernels, Role::default());
+        let (kernel, tables, len, items) = match map.operation {
+            Operation::Short { radices: radices @ [a, b], role: own } => {
+                role = own;
+                let table = |is_inverse| factors::short(target, radices, is_inverse);
+                ([(kernels.short)(a * b); 2], vec![table(false)?, table(true)?], a * b, a * b)
+            }
+            Operation::Copy { len } => (kernels.multiply, Vec::new(), len, len),
             Operation::Chirp { len, padded } => {
-                let table = Table::new(target, len, |index| chirp(index, len))?;
-                (kernels.multiply, Some(table), len, padded)
+                (kernels.multiply, vec![factors::chirps(target, len)?], len, padded)
             }
             Operation::Filter { len, padded } => {
-                (kernels.multiply, Some(filter(target, len, padded)?), padded, padded)
+                (kernels.multiply, vec![factors::filter(target, len, padded)?], padded, padded)
             }
-            Operation::Untangle { half } => {
-                let powers = Powers::new(2 * half);
-                let table =
-                    Table::new(target, half / 2, |item| powers.get(item + 1) * -Complex::I)?;
-                (kernels.untangle, Some(table), half, half / 2)
+            Operation::RaderOrder { prime } => {
+                ([kernels.permute; 2], vec![factors::rader_order(target, prime)?], prime, prime)
             }
-            Operation::Mirror { len } => ([kernels.mirror; 2], None, len, len / 2),
+            Operation::RaderFilter { prime, role: own } => {
+                role = own;
+                (
+                    kernels.rader_filter,
+                    vec![factors::rader_filter(target, prime)?],
+                    prime - 1,
+                    prime - 1,
+                )
+            }
+            Operation::NaturalOrder { prime } => {
+                ([kernels.permute; 2], vec![factors::natural_order(target, prime)?], prime, prime)
+            }
+            Operation::Untangle { half, is_packed } => {
+                let kernel = kernels.untangle[usize::from(is_packed)];
+                (kernel, vec![factors::untangling(target, half)?], half, half / 2)
+            }
+            Operation::Mirror { len } => ([kernels.mirror; 2], Vec::new(), len, len / 2),
         };
-        let span_bytes = items.clamp(1, SPAN) * kernels.registers.element;
-        Ok(Self { map: map.clone(), kernel, table, len, items, span_bytes })
+        let mut map = map.clone();
+        let inner = if map.loops.is_empty() { Loop::ONCE } else { map.loops.remove(0) };
+        let layout = Layout {
+            point_strides: [map.source.stride, map.target.stride],
+            line_strides: [inner.source, inner.target],
+            parts: [map.source.parts, map.target.parts],
+            len,
+            tables: tables
+                .first()
+                .zip(tables.last())
+                .map(|(first, last)| [first.start, last.start]),
+        };
+        // Even a line of no items has a bin 0.
+        let span_items = items.clamp(1, SPAN);
+        let span_lines = (SPAN / span_items).min(inner.len);
+        let spans =
+            items.div_ceil(SPAN).max(1) * inner.len.div_ceil(span_lines) * Loop::turns(&map.loops);
+        let span_bytes = span_lines * span_items * kernels.registers.element;
+        Ok(Self {
+            map,
+            kernel,
+            layout,
+            _tables: tables,
+            role,
+            items,
+            inner,
+            span_lines,
+            span_bytes,
+            spans,
+        })
     }
 
     /// # Safety
     /// That of `Steps::run`.
-    pub unsafe fn run(&self, run: &Run<'_>) {
-        let Map { source, target, loops, .. } = &self.map;
-        let (kernel, spans) =
-            (self.kernel[usize::from(run.is_inverse)], self.items.div_ceil(SPAN).max(1));
-        let line = |side: &Side, offset: usize| Line {
-            address: run.address(side) + offset,
-            stride: side.stride,
-            parts: side.parts,
+    #[inline(always)]
+    pub unsafe fn run(&self, run: &Run<'_>, forecast: &mut Forecast) {
+        // SAFETY: passed on from the caller.
+        unsafe {
+            match self.spans {
+                1 => self.run_span(run, Loop::ONCE, 0, 0, forecast),
+                _ => self.run_spans(run, forecast),
+            }
+        }
+    }
+
+    /// Whether the map is one call of a kernel that transforms whole lines.
+    #[inline(always)]
+    pub fn is_one_short_call(&self) -> bool {
+        matches!(self.map.operation, Operation::Short { .. }) && self.spans == 1
+    }
+
+    /// Runs such a map, if it is all of a plan. That takes so little time that the way here counts.
+    ///
+    /// # Safety
+    /// That of `Engine::run`.
+    #[inline(always)]
+    pub unsafe fn run_alone(&self, call: &Call) {
+        let span = Span {
+            addresses: [call.input, call.output],
+            lines: self.span_lines,
+            start: 0,
+            end: self.items,
+            is_inverse: call.direction == Direction::Inverse,
+            scale: call.scale,
         };
-        run.share(Loop::turns(loops) * spans, self.span_bytes, |units| {
-            for unit in units {
-                let (turn, span) =
-                    if spans == 1 { (unit, 0) } else { (unit / spans, unit % spans) };
-                let start = Loop::after(loops, turn);
-                let span = Span {
-                    source: line(source, start.source),
-                    target: line(target, start.target),
-                    start: span * SPAN,
-                    end: self.items.min((span + 1) * SPAN),
-                    len: self.len,
-                    table: self.table.as_ref().map(|table| table.start),
+        // SAFETY: passed on from the caller.
+        unsafe { self.kernel[0](&self.layout, &span, &mut Forecast::default()) };
+    }
+
+    #[inline(never)]
+    unsafe fn run_spans(&self, run: &Run<'_>, forecast: &mut Forecast) {
+        let (along, across) =
+            (self.items.div_ceil(SPAN).max(1), self.inner.len.div_ceil(self.span_lines));
+        run.share(self.spans, self.span_bytes, forecast, &|spans, forecast| {
+            for span in spans {
+                let (group, item) = (span / along, span % along * SPAN);
+                let start = Loop::after(&self.map.loops, group / across);
+                // SAFETY: no other thread has this span.
+                unsafe {
+                    self.run_span(run, start, group % across * self.span_lines, item, forecast)
                 };
-                // SAFETY: the line is the plan's, and no other thread has this span of it.
-                unsafe { kernel(&span) };
             }
         });
     }
-}
 
-/// The spectrum of the conjugate chirp, wrapped around `padded` points and divided by their number.
-/// It is calculated in `f64`, so that an `f32` plan has the error of two transforms and not three.
-fn filter(target: Target<'_>, len: usize, padded: usize) -> Result<Table> {
-    let axis = Axis { len: padded, is_transformed: true, input_stride: 1, output_stride: 1 };
-    let job = Job { kind: Kind::Complex, axes: vec![axis], in_place: true, is_aligned: true };
-    let engine = crate::cpu::prepare::<f64>(target.device, &job)?;
-    let memory = Workspace::new(target.device, padded * size_of::<Complex<f64>>())?;
-    let scratch = Workspace::new(target.device, engine.scratch_bytes())?;
-    let start = memory.address() as *mut Complex<f64>;
-    // SAFETY: the memory is the host's, new, aligned and that large; it is filled before it is read.
-    let spectrum = unsafe {
-        start.write_bytes(0, padded);
-        for index in 0..len {
-            let value = chirp(index, len).conj();
-            start.add(index).write(value);
-            start.add((padded - index) % padded).write(value);
-        }
-        engine.run(&Call {
-            input: memory.address(),
-            output: memory.address(),
-            scratch: scratch.address(),
-            direction: Direction::Forward,
-            scale: 1.0,
-            stream: None,
-        })?;
-        slice::from_raw_parts(start, padded)
-    };
-    // The true spectrum is even, so the mean of a bin and its mirror image has less error than either.
-    Table::new(target, padded, |bin| {
-        (spectrum[bin] + spectrum[(padded - bin) % padded]) / (2 * padded) as f64
-    })
+    #[inline(always)]
+    unsafe fn run_span(
+        &self,
+        run: &Run<'_>,
+        start: Loop,
+        line: usize,
+        item: usize,
+        forecast: &mut Forecast,
+    ) {
+        let (is_inverse, scale) = run.in_role(self.role);
+        let span = Span {
+            addresses: [
+                run.address(&self.map.source) + start.source + line * self.inner.source,
+                run.address(&self.map.target) + start.target + line * self.inner.target,
+            ],
+            lines: self.span_lines.min(self.inner.len - line),
+            start: item,
+            end: self.items.min(item + SPAN),
+            is_inverse,
+            scale,
+        };
+        // SAFETY: these lines are the plan's.
+        unsafe { self.kernel[usize::from(is_inverse)](&self.layout, &span, forecast) };
+    }
 }

@@ -1,24 +1,27 @@
 //! A plan's steps with their tables and kernels, ready to run.
 
+mod blocks;
+mod factors;
 mod map;
 mod pass;
+mod recipe;
 mod stack;
 mod stages;
 mod tables;
 mod twist;
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
 use star_core::backend::Cores;
 use star_core::{Device, Result};
 
+use blocks::ReadyBlocks;
 use map::ReadyMap;
 use pass::ReadyPass;
 pub use stack::on_stack;
 
-use super::kernels::Kernels;
-use super::plan::{Blocks, Loop, Plan, Side, Step};
+use super::kernels::{Forecast, Kernels};
+use super::plan::{Plan, Role, Side, Step};
 use super::tuning::{LEAST_SHARED_BYTES, TASK_BYTES};
 
 /// What steps are prepared for.
@@ -45,16 +48,29 @@ impl Run<'_> {
         self.spaces[side.space as usize] + side.offset
     }
 
+    /// Whether a transform is inverse, and its scale.
+    #[inline]
+    fn in_role(&self, role: Role) -> (bool, f64) {
+        (self.is_inverse != role.is_opposite, if role.is_scaled { self.scale } else { 1.0 })
+    }
+
     /// Runs `work` on all of `0..units`, on this thread alone if there is little.
     #[inline]
-    fn share(&self, units: usize, unit_bytes: usize, work: impl Fn(Range<usize>) + Sync) {
+    fn share(
+        &self,
+        units: usize,
+        unit_bytes: usize,
+        forecast: &mut Forecast,
+        work: &(impl Fn(Range<usize>, &mut Forecast) + Sync),
+    ) {
         match self.cores {
             Some(cores) if units > 1 && units * unit_bytes >= LEAST_SHARED_BYTES => {
                 let each = TASK_BYTES.div_ceil(unit_bytes);
-                let task = |task: usize| work(task * each..units.min((task + 1) * each));
-                cores.share_out(units.div_ceil(each), &task);
+                cores.share_out(units.div_ceil(each), &|task| {
+                    work(task * each..units.min((task + 1) * each), &mut Forecast::default())
+                });
             }
-            _ => work(0..units),
+            _ => work(0..units, forecast),
         }
     }
 }
@@ -65,8 +81,8 @@ pub struct Steps(Vec<ReadyStep>);
 #[derive(Debug)]
 enum ReadyStep {
     Pass(Box<ReadyPass>),
-    Map(ReadyMap),
-    Blocks(Blocks, Steps),
+    Map(Box<ReadyMap>),
+    Blocks(Box<ReadyBlocks>),
 }
 
 impl Steps {
@@ -74,56 +90,37 @@ impl Steps {
         let prepare = |step: &Step| {
             Ok(match step {
                 Step::Pass(pass) => ReadyStep::Pass(Box::new(ReadyPass::new(target, pass)?)),
-                Step::Map(map) => ReadyStep::Map(ReadyMap::new(target, map)?),
+                Step::Map(map) => ReadyStep::Map(Box::new(ReadyMap::new(target, map)?)),
                 Step::Blocks(blocks) => {
-                    ReadyStep::Blocks(blocks.clone(), Self::new(target, &blocks.body)?)
+                    ReadyStep::Blocks(Box::new(ReadyBlocks::new(target, blocks)?))
                 }
             })
         };
         plan.steps.iter().map(prepare).collect::<Result<_>>().map(Self)
     }
 
+    /// The only step, if it is one call of a kernel for short lines.
+    #[inline(always)]
+    pub fn short_call(&self) -> Option<&ReadyMap> {
+        match &self.0[..] {
+            [ReadyStep::Map(map)] if map.is_one_short_call() => Some(map),
+            _ => None,
+        }
+    }
+
     /// # Safety
     /// The spaces must hold what the plan says, and nothing else may use what it writes.
-    #[inline]
-    pub unsafe fn run(&self, run: &Run<'_>) {
+    #[inline(always)]
+    pub unsafe fn run(&self, run: &Run<'_>, forecast: &mut Forecast) {
         for step in &self.0 {
             // SAFETY: passed on from the caller.
             unsafe {
                 match step {
-                    ReadyStep::Pass(pass) => pass.run(run),
-                    ReadyStep::Map(map) => map.run(run),
-                    ReadyStep::Blocks(blocks, body) => body.run_on_blocks(blocks, run),
+                    ReadyStep::Pass(pass) => pass.run(run, forecast),
+                    ReadyStep::Map(map) => map.run(run, forecast),
+                    ReadyStep::Blocks(blocks) => blocks.run(run, forecast),
                 }
             }
         }
-    }
-
-    unsafe fn run_on_blocks(&self, blocks: &Blocks, run: &Run<'_>) {
-        let (source, target) = (run.address(&blocks.source), run.address(&blocks.target));
-        let count = Loop::turns(&blocks.loops);
-        let work = |range: Range<usize>, worker: usize, cores| {
-            let scratch =
-                run.spaces[2] + blocks.scratch_offset + worker * blocks.body.scratch_bytes;
-            for block in range {
-                let start = Loop::after(&blocks.loops, block);
-                let spaces = [source + start.source, target + start.target, scratch];
-                // SAFETY: blocks do not overlap, and each worker has scratch of its own.
-                unsafe { self.run(&Run { spaces, cores, ..*run }) };
-            }
-        };
-        let Some(cores) = run.cores.filter(|_| blocks.workers > 1) else {
-            return work(0..count, 0, run.cores);
-        };
-        let each =
-            (4 * TASK_BYTES).div_ceil(blocks.block_bytes).min(count.div_ceil(4 * blocks.workers));
-        let taken = AtomicUsize::new(0);
-        cores.share_out(blocks.workers, &|worker| {
-            while let first = taken.fetch_add(each, Ordering::Relaxed)
-                && first < count
-            {
-                work(first..count.min(first + each), worker, None);
-            }
-        });
     }
 }

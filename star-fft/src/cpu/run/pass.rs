@@ -1,143 +1,177 @@
-//! A pass: each tile is gathered, transformed and scattered by one thread.
+//! A pass, cut into tiles. One thread takes each through its recipe.
 
 use std::ops::Range;
 
 use star_core::Result;
 
-use super::stages::{Sheet, Stages, Work};
+use super::recipe::Recipe;
+use super::stages::Stages;
 use super::twist::Twist;
 use super::{Run, Target, on_stack};
-use crate::cpu::kernels::{Kernels, Move};
-use crate::cpu::plan::{Access, Loop, Pass, Side};
+use crate::cpu::kernels::{Forecast, Tile};
+use crate::cpu::plan::{Loop, Pass, Side};
+use crate::cpu::tuning::CACHE_LINE;
 
 #[derive(Debug)]
 pub struct ReadyPass {
     pass: Pass,
-    kernels: Kernels,
-    stages: Stages,
+    element: usize,
+    /// Owns the recipes' tables.
+    _stages: Stages,
     twist: Twist,
-    /// Of the source and of the target.
-    access: [Access; 2],
-    /// Whether the stages themselves read the source, and write the target.
-    is_direct: [bool; 2],
-    /// The lines that are cut into tiles of the pass's width. Any others are one more tile.
-    cut_lines: usize,
+    /// For the lines that fill whole vectors, and for the rest, which are a tile of their own.
+    recipes: [Option<Recipe>; 2],
+    whole_lines: usize,
     tiles_across: usize,
     tiles: usize,
+    /// A thread's room has the tile's rows, and from here on their factors.
+    rows_bytes: usize,
+    room_bytes: usize,
+    /// What to fetch of the next tile, from its start in the source and in the target.
+    forecast_bytes: [usize; 2],
 }
 
 impl ReadyPass {
     pub fn new(target: Target<'_>, pass: &Pass) -> Result<Self> {
         let (registers, lines) = (target.kernels.registers, pass.lanes.len);
-        let access = [
-            pass.source.access(pass.lanes.source, registers.element),
-            pass.target.access(pass.lanes.target, registers.element),
-        ];
-        let is_direct = [
-            access[0] == Access::Rows && !pass.source.is_far,
-            access[1] == Access::Rows && !pass.target.is_far && pass.twist.is_none(),
-        ];
-        // Stages move whole vectors only.
-        let spare = if is_direct.contains(&true) { lines % registers.lanes } else { 0 };
-        let tiles_across = (lines - spare).div_ceil(pass.width) + usize::from(spare > 0);
+        let (stages, twist) = (Stages::new(target, pass)?, Twist::new(target, pass)?);
+        let whole_lines = lines - lines % registers.lanes;
+        let recipes =
+            [(whole_lines > 0, true), (whole_lines < lines, false)].map(|(is_used, is_whole)| {
+                is_used.then(|| Recipe::new(&target.kernels, pass, &stages, &twist, is_whole))
+            });
+        let tiles_across = whole_lines.div_ceil(pass.width) + usize::from(whole_lines < lines);
+        let room_bytes = match recipes.iter().flatten().any(Recipe::needs_room) {
+            true => stages.room_bytes() + (pass.len * registers.element).max(CACHE_LINE),
+            false => 0,
+        };
         Ok(Self {
             pass: pass.clone(),
-            kernels: target.kernels,
-            stages: Stages::new(target, &pass.radices)?,
-            twist: Twist::new(target, pass)?,
-            access,
-            is_direct,
-            cut_lines: lines - spare,
+            element: registers.element,
+            twist,
+            recipes,
+            whole_lines,
             tiles_across,
             tiles: tiles_across * Loop::turns(&pass.outer),
+            rows_bytes: stages.room_bytes(),
+            room_bytes,
+            forecast_bytes: forecast_bytes(pass, registers.element),
+            _stages: stages,
         })
     }
 
     /// # Safety
     /// That of `Steps::run`.
-    #[inline]
-    pub unsafe fn run(&self, run: &Run<'_>) {
-        let element = self.kernels.registers.element;
-        let pitch = self.pass.width * element;
-        let room = self.stages.height * pitch + self.pass.len * element;
-        run.share(self.tiles, self.pass.len * pitch, |tiles| {
-            // SAFETY: no other thread has these tiles, and the room is for one and its factors.
-            on_stack(room, |tile| unsafe {
-                self.run_tiles(run, tiles, Sheet { address: tile, pitch })
-            })
+    #[inline(always)]
+    pub unsafe fn run(&self, run: &Run<'_>, forecast: &mut Forecast) {
+        // A short transform cannot afford even the bookkeeping of the general case.
+        if self.tiles == 1 {
+            // SAFETY: the room is for a tile.
+            return on_stack(self.room_bytes, |room| unsafe {
+                self.run_tile(run, Loop::ONCE, 0..self.pass.lanes.len, room, forecast)
+            });
+        }
+        // SAFETY: passed on from the caller.
+        unsafe { self.share_tiles(run, forecast) }
+    }
+
+    #[inline(never)]
+    unsafe fn share_tiles(&self, run: &Run<'_>, forecast: &mut Forecast) {
+        let tile_bytes = self.pass.len * self.pass.width * self.element;
+        run.share(self.tiles, tile_bytes, forecast, &|tiles, forecast| {
+            // SAFETY: no other thread has these tiles, and the room is for one.
+            on_stack(self.room_bytes, |room| unsafe { self.run_tiles(run, tiles, room, forecast) })
         });
     }
 
-    unsafe fn run_tiles(&self, run: &Run<'_>, tiles: Range<usize>, tile: Sheet) {
-        let Self { pass, kernels, stages, .. } = self;
-        let (element, lanes) = (kernels.registers.element, kernels.registers.lanes);
-        let is_inverse = run.is_inverse != pass.role.is_opposite;
-        let scale = if pass.role.is_scaled { run.scale } else { 1.0 };
-        let (mut turn, mut across) = match tiles.start {
+    unsafe fn run_tiles(
+        &self,
+        run: &Run<'_>,
+        tiles: Range<usize>,
+        room: usize,
+        forecast: &mut Forecast,
+    ) {
+        let (mut turn, across) = match tiles.start {
             0 => (0, 0),
             start => (start / self.tiles_across, start % self.tiles_across),
         };
+        let mut start = Loop::after(&self.pass.outer, turn);
+        let mut first = self.whole_lines.min(across * self.pass.width);
         for _ in tiles {
-            let first = self.cut_lines.min(across * pass.width);
-            let end = if first < self.cut_lines { self.cut_lines } else { pass.lanes.len };
-            let lines = pass.width.min(end - first);
-            let start = Loop::after(&pass.outer, turn);
-            let source = run.address(&pass.source) + start.source + first * pass.lanes.source;
-            let target = run.address(&pass.target) + start.target + first * pass.lanes.target;
-            let is_direct = self.is_direct.map(|is_direct| is_direct && first < self.cut_lines);
-            let work = Work {
-                source: is_direct[0]
-                    .then_some(Sheet { address: source, pitch: pass.source.stride }),
-                tile,
-                target: is_direct[1]
-                    .then_some(Sheet { address: target, pitch: pass.target.stride }),
-                vectors: (lines + lanes - 1) >> lanes.trailing_zeros(),
-                is_inverse,
-                scale,
+            let end = match first < self.whole_lines {
+                true => self.whole_lines.min(first + self.pass.width),
+                false => self.pass.lanes.len,
             };
-            let moving = |memory, side: &Side, access, line_stride, rows: &[u32]| Move {
-                memory,
-                access,
-                point_stride: side.stride,
-                line_stride,
-                parts: side.parts,
-                is_far: side.is_far,
-                lines,
-                len: pass.len,
-                tile: tile.address,
-                pitch: tile.pitch,
-                rows: rows.as_ptr(),
-                lane_factors: None,
-                row_factors: None,
-            };
-            // SAFETY: these lines are the plan's, and all are read before any is written.
-            unsafe {
-                if !is_direct[0] {
-                    let rows = &stages.point_rows;
-                    (kernels.gather)(&moving(
-                        source,
-                        &pass.source,
-                        self.access[0],
-                        pass.lanes.source,
-                        rows,
-                    ));
-                }
-                stages.run(&work);
-                if !is_direct[1] {
-                    let position = start.position + first * pass.lanes.position;
-                    let room = tile.address + stages.height * tile.pitch;
-                    let rows = &stages.result_rows;
-                    kernels.scatter[usize::from(is_inverse)](&Move {
-                        lane_factors: self.twist.lane_factors(first * pass.len * element),
-                        row_factors: self.twist.row_factors(position, pass.len, element, room),
-                        ..moving(target, &pass.target, self.access[1], pass.lanes.target, rows)
-                    });
-                }
+            let (this_start, lines) = (start, first..end);
+            first = end;
+            if first == self.pass.lanes.len {
+                (turn, first) = (turn + 1, 0);
+                start = Loop::after(&self.pass.outer, turn);
             }
-            across += 1;
-            if across == self.tiles_across {
-                (turn, across) = (turn + 1, 0);
+            if self.forecast_bytes != [0; 2] {
+                *forecast = Forecast::new(self.addresses(run, start, first), self.forecast_bytes);
+            }
+            // SAFETY: passed on from the caller.
+            unsafe { self.run_tile(run, this_start, lines, room, forecast) };
+        }
+    }
+
+    /// Of a line in the source and in the target.
+    #[inline(always)]
+    fn addresses(&self, run: &Run<'_>, start: Loop, line: usize) -> [usize; 2] {
+        let Pass { source, target, lanes, .. } = &self.pass;
+        [
+            run.address(source) + start.source + line * lanes.source,
+            run.address(target) + start.target + line * lanes.target,
+        ]
+    }
+
+    #[inline(always)]
+    unsafe fn run_tile(
+        &self,
+        run: &Run<'_>,
+        start: Loop,
+        lines: Range<usize>,
+        room: usize,
+        forecast: &mut Forecast,
+    ) {
+        let Pass { len, lanes, role, .. } = self.pass;
+        let [source, target] = self.addresses(run, start, lines.start);
+        let (is_inverse, scale) = run.in_role(role);
+        let tile = Tile {
+            places: [source, target, room],
+            lines: lines.end - lines.start,
+            is_inverse,
+            scale,
+            lane_factors: self.twist.lane_factors(lines.start * len * self.element, is_inverse),
+            row_factors: room + self.rows_bytes,
+        };
+        // SAFETY: these lines are the plan's, and the room has the rows and their factors.
+        unsafe {
+            if self.twist.has_row_factors() {
+                let position = start.position + lines.start * lanes.position;
+                self.twist.write_row_factors(position, len, self.element, &tile);
+            }
+            if let Some(recipe) = &self.recipes[usize::from(lines.start == self.whole_lines)] {
+                recipe.run(&tile, forecast);
             }
         }
     }
+}
+
+/// Only a contiguous tile is fetched ahead. Distant rows would evict each other from the cache.
+fn forecast_bytes(pass: &Pass, element: usize) -> [usize; 2] {
+    let bytes = |side: &Side, line_stride: usize| {
+        let is_contiguous = side.stride == element && line_stride == pass.len * element;
+        if side.is_far && is_contiguous && pass.twist.is_none() {
+            pass.width * line_stride
+        } else {
+            0
+        }
+    };
+    let is_in_place = pass.target.starts_at(&pass.source);
+    [
+        bytes(&pass.source, pass.lanes.source),
+        if is_in_place { 0 } else { bytes(&pass.target, pass.lanes.target) },
+    ]
 }

@@ -11,11 +11,13 @@ const MOST_BYTES: usize = FAR_TILE_BYTES * 3 / 2;
 struct Aligned<const BYTES: usize>(MaybeUninit<[u8; BYTES]>);
 
 /// Gives `work` the address of that many bytes, aligned to a cache line.
-#[inline]
+#[inline(always)]
 pub fn on_stack(bytes: usize, work: impl FnOnce(usize)) {
     // A function touches every page of its frame on entry, so little work gets a small frame.
     const SMALL: usize = 3 << 10;
-    if bytes <= SMALL {
+    if bytes == 0 {
+        work(0)
+    } else if bytes <= SMALL {
         in_frame::<SMALL>(work)
     } else if bytes <= MOST_STACK_SCRATCH_BYTES {
         in_frame::<MOST_STACK_SCRATCH_BYTES>(work)

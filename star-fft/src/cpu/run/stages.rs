@@ -1,7 +1,7 @@
 //! The transform of a tile: stages that decimate in frequency, in place.
 //!
-//! The first stage may read its rows straight from memory, and the last may write them there.
-//! Otherwise tables tell the rows of the points and of the results, which are in digit-reversed order.
+//! The first stage may read its rows straight from the source, and the last may write them to the
+//! target. Otherwise the results stay in the room, in the order of their reversed digits.
 
 use std::ops::Range;
 
@@ -9,164 +9,116 @@ use star_core::Result;
 
 use super::Target;
 use super::tables::Table;
-use crate::cpu::kernels::{Entry, PAIRS_AT_ONCE, Rows, Sweep};
-use crate::cpu::tuning::{LARGEST_UNROLLED_RADIX, NEAR_TILE_BYTES};
+use crate::cpu::kernels::{PAIRS_AT_ONCE, Place, Sweep};
+use crate::cpu::plan::Pass;
+use crate::cpu::tuning::NEAR_TILE_BYTES;
 use crate::roots::root;
 
 #[derive(Debug)]
 pub struct Stages {
     stages: Vec<Stage>,
-    /// The rows of a tile, with its padding.
-    pub height: usize,
-    pub point_rows: Vec<u32>,
-    pub result_rows: Vec<u32>,
-    /// The first point of each butterfly of the first stage.
-    first_points: Vec<u32>,
-    /// The first result of each butterfly of the last stage.
-    first_results: Vec<u32>,
+    len: usize,
+    /// The bytes of a row in the room.
+    pitch: usize,
 }
 
 #[derive(Debug)]
 struct Stage {
-    kernel: Entry<Sweep>,
     radix: usize,
-    /// The first row of each butterfly.
-    starts: Vec<u32>,
+    /// The rows from one point of a butterfly to the next.
     leg: usize,
     circle: Table,
     /// Forward and inverse.
     twiddles: [Table; 2],
 }
 
-/// Rows of whole vectors, in a tile or in memory.
-#[derive(Clone, Copy)]
-pub struct Sheet {
-    pub address: usize,
-    pub pitch: usize,
-}
-
-/// One tile's transform.
-#[derive(Clone, Copy)]
-pub struct Work {
-    /// Where the points are, if not in the tile.
-    pub source: Option<Sheet>,
-    pub tile: Sheet,
-    /// Where the results go, if not to the tile.
-    pub target: Option<Sheet>,
-    pub vectors: usize,
-    pub is_inverse: bool,
-    pub scale: f64,
-}
-
 impl Stages {
-    pub fn new(target: Target<'_>, radices: &[usize]) -> Result<Self> {
-        let len: usize = radices.iter().product();
-        // The first stage leaves independent parts. A spare row after each keeps the points of its
-        // butterflies out of each other's cache sets.
-        let part = len / radices[0];
-        let row = |index: usize| (index + if part >= 16 { index / part } else { 0 }) as u32;
-        let result_at = |index: usize| {
-            let digits = radices.iter().rev();
-            digits
-                .fold((0, index), |(result, rest), radix| {
-                    (result * radix + rest % radix, rest / radix)
-                })
-                .0
-        };
-        let mut result_rows = vec![0; len];
-        (0..len).for_each(|index| result_rows[result_at(index)] = row(index));
-        let mut span = len;
-        let stages = radices.iter().map(|&radix| {
-            let (order, leg) = (span, span / radix);
-            span = leg;
-            let twiddle =
-                |entry: usize| root(entry / (radix - 1) * (entry % (radix - 1) + 1), order);
-            let twiddles = if leg == 1 { 0 } else { leg * (radix - 1) };
-            Ok(Stage {
-                kernel: (target.kernels.stage)(radix, leg == 1),
-                radix,
-                starts: (0..len / radix)
-                    .map(|index| row(index / leg * order + index % leg))
-                    .collect(),
-                leg: row(leg) as usize,
-                circle: circle(target, radix)?,
-                twiddles: [
-                    Table::new(target, twiddles, twiddle)?,
-                    Table::new(target, twiddles, |entry| twiddle(entry).conj())?,
-                ],
-            })
+    pub fn new(target: Target<'_>, pass: &Pass) -> Result<Self> {
+        let mut leg = pass.len;
+        let stages = pass.radices.iter().map(|&radix| {
+            leg /= radix;
+            let entries = if leg == 1 { 0 } else { leg * (radix - 1) };
+            let power = |entry: usize| entry / (radix - 1) * (entry % (radix - 1) + 1);
+            let twiddles =
+                Table::with_conjugates(target, entries, |entry| root(power(entry), leg * radix))?;
+            Ok(Stage { radix, leg, circle: circle(target, radix)?, twiddles })
         });
-        let last = radices[radices.len() - 1];
-        Ok(Self {
-            stages: stages.collect::<Result<_>>()?,
-            height: row(len - 1) as usize + 1,
-            point_rows: (0..len).map(row).collect(),
-            result_rows,
-            first_points: (0..part as u32).collect(),
-            first_results: (0..len).step_by(last).map(|index| result_at(index) as u32).collect(),
-        })
+        let pitch = pass.width * target.kernels.registers.element;
+        Ok(Self { stages: stages.collect::<Result<_>>()?, len: pass.len, pitch })
     }
 
-    /// # Safety
-    /// The sheets must have their rows, and this thread alone may use those that are written.
-    #[inline]
-    pub unsafe fn run(&self, work: &Work) {
-        let is_large = self.height * work.tile.pitch > 2 * NEAR_TILE_BYTES;
-        // SAFETY: passed on from the caller.
-        unsafe {
-            if !is_large || self.stages.len() < 3 {
-                for (index, stage) in self.stages.iter().enumerate() {
-                    self.sweep(index, 0..stage.starts.len(), work);
-                }
-                return;
-            }
-            // Each part goes through all its stages while it is in the first cache.
-            self.sweep(0, 0..self.first_points.len(), work);
-            let parts = self.stages[0].radix;
-            for part in 0..parts {
-                for (index, stage) in self.stages.iter().enumerate().skip(1) {
-                    let each = stage.starts.len() / parts;
-                    self.sweep(index, part * each..(part + 1) * each, work);
-                }
-            }
+    /// Where a row is in the room. The first stage leaves independent parts: a spare row after each
+    /// keeps the points of its butterflies out of each other's cache sets.
+    fn offset(&self, row: usize) -> usize {
+        let part = self.stages[0].leg;
+        (row + if part >= 16 { row / part } else { 0 }) * self.pitch
+    }
+
+    /// Which result a row ends up with.
+    fn result_in(&self, row: usize) -> usize {
+        let digits = self.stages.iter().rev();
+        digits.fold(0, |result, stage| result * stage.radix + row / stage.leg % stage.radix)
+    }
+
+    pub fn room_bytes(&self) -> usize {
+        self.offset(self.len - 1) + self.pitch
+    }
+
+    pub fn point_rows(&self) -> Vec<u32> {
+        (0..self.len).map(|row| self.offset(row) as u32).collect()
+    }
+
+    pub fn result_rows(&self) -> Vec<u32> {
+        let mut rows = vec![0; self.len];
+        (0..self.len).for_each(|row| rows[self.result_in(row)] = self.offset(row) as u32);
+        rows
+    }
+
+    /// The sweeps in order, each with whether it is of the last stage. `strides` are those of the
+    /// source and of the target, if the stages use them.
+    pub fn sweeps(&self, strides: [Option<usize>; 2]) -> Vec<(Sweep, bool)> {
+        // In a large tile, each part goes through all its stages while it is in the first cache.
+        let is_large = self.room_bytes() > 2 * NEAR_TILE_BYTES && self.stages.len() > 2;
+        let part = if is_large { self.stages[0].leg } else { self.len };
+        let later = (0..self.len).step_by(part).flat_map(|first| {
+            (1..self.stages.len()).map(move |index| (index, first..first + part))
+        });
+        let sweep =
+            |(index, rows)| (self.sweep(index, rows, strides), index + 1 == self.stages.len());
+        [(0, 0..self.len)].into_iter().chain(later).map(sweep).collect()
+    }
+
+    fn sweep(&self, index: usize, rows: Range<usize>, strides: [Option<usize>; 2]) -> Sweep {
+        let Stage { radix, leg, ref circle, ref twiddles } = self.stages[index];
+        let source = strides[0].filter(|_| index == 0);
+        let target = strides[1].filter(|_| index + 1 == self.stages.len());
+        let offsets = |row: usize, result: usize| {
+            let in_room = self.offset(row);
+            [
+                source.map_or(in_room, |stride| row * stride),
+                target.map_or(in_room, |stride| result * stride),
+            ]
+        };
+        let firsts = rows.filter(|row| row % (leg * radix) < leg);
+        Sweep {
+            places: [
+                source.map_or(Place::Room, |_| Place::Source),
+                target.map_or(Place::Room, |_| Place::Target),
+            ],
+            starts: firsts.map(|row| offsets(row, self.result_in(row))).collect(),
+            legs: offsets(leg, self.len / radix),
+            radix,
+            circle: circle.start,
+            twiddles: [twiddles[0].start, twiddles[1].start],
+            twiddle_bytes: twiddles[0].end - twiddles[0].start,
         }
-    }
-
-    #[inline(always)]
-    unsafe fn sweep(&self, index: usize, butterflies: Range<usize>, work: &Work) {
-        let stage = &self.stages[index];
-        let rows = |Sheet { address, pitch }, starts: &[u32], leg| Rows {
-            address,
-            pitch,
-            starts: starts.as_ptr().wrapping_add(butterflies.start),
-            leg,
-        };
-        let tile = rows(work.tile, &stage.starts, stage.leg);
-        let outside = |sheet: Option<Sheet>, starts: &[u32]| {
-            sheet.map_or(tile, |sheet| rows(sheet, starts, starts.len()))
-        };
-        let is_last = index + 1 == self.stages.len();
-        let twiddles = &stage.twiddles[usize::from(work.is_inverse)];
-        let sweep = Sweep {
-            source: outside(work.source.filter(|_| index == 0), &self.first_points),
-            target: outside(work.target.filter(|_| is_last), &self.first_results),
-            butterflies: butterflies.len(),
-            vectors: work.vectors,
-            radix: stage.radix,
-            circle: stage.circle.start,
-            twiddles: [twiddles.start, twiddles.end],
-            sign: if work.is_inverse { -1.0 } else { 1.0 },
-            scale: work.scale,
-        };
-        // SAFETY: passed on from the caller; the tables were made for this kernel.
-        unsafe { (stage.kernel)(&sweep) }
     }
 }
 
 /// The cosines and sines of a butterfly, in the order that its kernel reads them.
 fn circle(target: Target<'_>, radix: usize) -> Result<Table> {
     let roots: Vec<_> = (0..radix).map(|power| root(power, radix).conj()).collect();
-    if radix <= LARGEST_UNROLLED_RADIX {
+    if radix <= target.kernels.registers.largest_radix {
         return Table::new(target, radix, |power| roots[power]);
     }
     let pairs = radix / 2;

@@ -31,6 +31,28 @@ impl Table {
         }
         Ok(Self { _memory: memory, start, end })
     }
+
+    pub fn of_indices(target: Target<'_>, indices: &[u32]) -> Result<Self> {
+        let memory = Workspace::holding(target.device, bytemuck::cast_slice(indices))?;
+        Ok(Self {
+            start: memory.address(),
+            end: memory.address() + size_of_val(indices),
+            _memory: memory,
+        })
+    }
+
+    /// The table for forward transforms, and that for inverse ones.
+    pub fn with_conjugates(
+        target: Target<'_>,
+        len: usize,
+        entry: impl Fn(usize) -> Complex<f64>,
+    ) -> Result<[Self; 2]> {
+        let entries: Vec<_> = (0..len).map(entry).collect();
+        Ok([
+            Self::new(target, len, |index| entries[index])?,
+            Self::new(target, len, |index| entries[index].conj())?,
+        ])
+    }
 }
 
 /// Rounds numbers to `element` bytes each.

@@ -4,17 +4,19 @@
 //! be large, `p` is the position of the tile plus that of the lane: one table serves the lanes of
 //! every tile, and the factors of a tile's rows are calculated when it is reached.
 
+use num_complex::Complex;
 use star_core::Result;
 
 use super::Target;
 use super::tables::{Powers, Table, fill};
+use crate::cpu::kernels::Tile;
 use crate::cpu::plan::Pass;
 use crate::cpu::tuning::MOST_TWIST_BYTES;
 
 #[derive(Debug, Default)]
 pub struct Twist {
-    /// In the order of `Move::lane_factors`.
-    lanes: Option<Table>,
+    /// Forward and inverse, in the order of `Tile::lane_factors`.
+    lanes: Option<[Table; 2]>,
     /// Absent if `lanes` covers every line.
     rows: Option<Powers>,
 }
@@ -30,7 +32,7 @@ impl Twist {
             && pass.outer.iter().all(|each| each.position == 0);
         let lines = if is_whole { pass.lanes.len } else { pass.width };
         let entries = lines.next_multiple_of(registers.lanes) * pass.len;
-        let lanes = Table::new(target, entries, |entry| {
+        let lanes = Table::with_conjugates(target, entries, |entry| {
             let (vector, lane) = (entry / registers.lanes, entry % registers.lanes);
             let (line, point) = (vector / pass.len * registers.lanes + lane, vector % pass.len);
             powers.get(point * line * pass.lanes.position % order)
@@ -38,28 +40,40 @@ impl Twist {
         Ok(Self { lanes: Some(lanes), rows: (!is_whole).then_some(powers) })
     }
 
-    /// The lanes' factors for a tile that starts `offset` bytes into a table of all lines.
     #[inline]
-    pub fn lane_factors(&self, offset: usize) -> Option<usize> {
-        let offset = if self.rows.is_some() { 0 } else { offset };
-        self.lanes.as_ref().map(|table| table.start + offset)
+    pub fn has_lane_factors(&self) -> bool {
+        self.lanes.is_some()
     }
 
-    /// Writes the rows' factors for a tile at `position` to `room`, if there are any.
+    #[inline]
+    pub fn has_row_factors(&self) -> bool {
+        self.rows.is_some()
+    }
+
+    /// The lanes' factors, if any, for a tile that starts `offset` bytes into a table of all lines.
+    #[inline]
+    pub fn lane_factors(&self, offset: usize, is_inverse: bool) -> usize {
+        let offset = if self.has_row_factors() { 0 } else { offset };
+        self.lanes.as_ref().map_or(0, |tables| tables[usize::from(is_inverse)].start + offset)
+    }
+
+    /// Calculates the rows' factors, if any, for a tile at `position`.
     ///
     /// # Safety
-    /// `room` must be aligned, and hold `len` elements.
-    #[inline]
-    pub unsafe fn row_factors(
+    /// The tile must have room for `len` of them.
+    pub unsafe fn write_row_factors(
         &self,
         position: usize,
         len: usize,
         element: usize,
-        room: usize,
-    ) -> Option<usize> {
-        let powers = self.rows.as_ref()?;
+        tile: &Tile,
+    ) {
+        let Some(powers) = &self.rows else { return };
+        let sign = if tile.is_inverse { -1.0 } else { 1.0 };
+        let factors = (0..len)
+            .map(|point| powers.get(point * position))
+            .map(|factor| Complex::new(factor.re, sign * factor.im));
         // SAFETY: passed on from the caller.
-        unsafe { fill(room, element, (0..len).map(|point| powers.get(point * position))) };
-        Some(room)
+        unsafe { fill(tile.row_factors, element, factors) };
     }
 }

@@ -1,6 +1,7 @@
 //! The engine against the definition, on every instruction set that is present.
 
 mod oracle;
+mod plans;
 
 use rand::prelude::*;
 use star_core::{Options, Simd};
@@ -120,22 +121,53 @@ fn random_layouts() {
 #[test]
 fn long_lines() {
     let rng = &mut StdRng::seed_from_u64(3);
-    for len in [1000, 1009, 4096, 2 * 1031, 17 * 19 * 23, 127 * 127, 44100, 3usize.pow(10), 1 << 19]
-    {
+    let mixed = [256, 1000, 4096, 17 * 19 * 23, 127 * 127, 44100, 3usize.pow(10), 1 << 17];
+    let with_large_primes = [1009, 1031, 2 * 1031, 8191];
+    for len in mixed.into_iter().chain(with_large_primes) {
         for kind in kinds(0) {
             check_everywhere(&packed(kind, &[len], &[0], rng.random()), rng);
         }
     }
 }
 
+/// Jobs are taken to come from memory only from some megabytes on.
+#[test]
+fn data_beyond_the_cache() {
+    let rng = &mut StdRng::seed_from_u64(6);
+    let cases = [
+        (Kind::Complex, &[1050 * 1029][..], &[0][..], false),
+        (Kind::Complex, &[1 << 21], &[0], true),
+        (Kind::Complex, &[1080, 1001], &[0, 1], false),
+        (Kind::ComplexToReal { halved: 1 }, &[22_003, 96], &[1], false),
+    ];
+    for (kind, shape, axes, in_place) in cases {
+        let job = packed(kind, shape, axes, in_place);
+        let engines = [
+            prepare::<f32>(&Device::cpu(), &job).unwrap(),
+            engine(Kernels::widest_portable(), &job),
+        ];
+        oracle::check::<f32>(&job, &engines, rng);
+    }
+}
+
 #[test]
 fn large_arrays() {
     let rng = &mut StdRng::seed_from_u64(4);
-    for shape in [&[4200, 66][..], &[37, 8192], &[48, 70, 81], &[131, 262]] {
+    for shape in [&[4200, 18][..], &[19, 8192], &[24, 35, 81], &[131, 262]] {
         let axes: Vec<usize> = (0..shape.len()).collect();
         for kind in kinds(shape.len() - 1) {
             check_everywhere(&packed(kind, shape, &axes, rng.random()), rng);
         }
+    }
+}
+
+#[test]
+fn tables_beyond_memory_are_refused() {
+    let device = Device::cpu_with(&Options::default().memory_limit(1 << 30)).unwrap();
+    for len in [100_000_007, (1 << 58) + 1] {
+        let error =
+            prepare::<f32>(&device, &packed(Kind::Complex, &[len], &[0], false)).unwrap_err();
+        assert!(matches!(error.kind(), ErrorKind::OutOfMemory { .. }), "{error}");
     }
 }
 
