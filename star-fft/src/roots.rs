@@ -42,7 +42,8 @@ fn sin_cos_of_eighth(part: f64, whole: f64) -> (f64, f64) {
 /// `exp(-pi i index^2 / len)`, by which Bluestein's method turns a transform into a convolution.
 pub(crate) fn chirp(index: usize, len: usize) -> Complex<f64> {
     let order = 2 * len;
-    root(((index as u128).pow(2) % order as u128) as usize, order)
+    let wide = || ((index as u128).pow(2) % order as u128) as usize;
+    root(index.checked_mul(index).unwrap_or_else(wide), order)
 }
 
 #[cfg(test)]

@@ -47,7 +47,7 @@ pub(crate) fn prepare<T: Float>(
     let kernels = gpu.kernels(&sources)?;
     let entries = schedule.tables.entries::<T>()?;
     // SAFETY: the workspace is new, and of the entries' size.
-    unsafe { device.backend().upload(bytemuck::cast_slice(&entries), tables.address())? };
+    unsafe { device.backend().upload(bytemuck::cast_slice(&entries[..]), tables.address())? };
     Ok(Box::new(CudaEngine { schedule, kernels, tables }))
 }
 

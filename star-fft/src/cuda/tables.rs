@@ -2,7 +2,7 @@
 
 use num_complex::Complex;
 use rayon::prelude::*;
-use star_core::{Device, ErrorKind, Result, host_memory_available};
+use star_core::{Device, HostBuffer, Result};
 
 use super::pass::Convolution;
 use super::route::{falling_weights, rising_weights};
@@ -11,8 +11,6 @@ use crate::{Direction, Float, Transform};
 
 /// Roots of up to this order have one table, which the first cache holds.
 const MOST_DIRECT_ROOTS: usize = 1024;
-/// Asking the system for its free memory takes longer than making smaller tables.
-const CHECKED_BYTES: u128 = 32 << 20;
 /// Fewer entries are not worth another thread.
 const ENTRIES_PER_TASK: usize = 8192;
 
@@ -69,28 +67,15 @@ impl Tables {
         self.0.iter().map(Table::padded_len).sum()
     }
 
-    pub fn entries<T: Float>(&self) -> Result<Vec<Complex<T>>> {
-        self.ensure_host_memory(size_of::<Complex<T>>())?;
-        let mut all = Vec::with_capacity(self.len());
+    pub fn entries<T: Float>(&self) -> Result<HostBuffer<Complex<T>>> {
+        // Such a buffer has huge pages, and is refused if the host lacks the memory.
+        let mut all = HostBuffer::zeros(&Device::cpu(), self.len())?;
+        let mut start = 0;
         for table in &self.0 {
-            let end = all.len() + table.padded_len();
-            table.append_to(&mut all)?;
-            all.resize(end, Complex::default());
+            table.write(&mut all[start..][..table.len()])?;
+            start += table.padded_len();
         }
         Ok(all)
-    }
-
-    fn ensure_host_memory(&self, entry_bytes: usize) -> Result<()> {
-        // A filter is transformed in `f64`, with as much scratch.
-        let requested = self.len() as u128 * (entry_bytes + 2 * size_of::<Complex<f64>>()) as u128;
-        let available =
-            if requested > CHECKED_BYTES { host_memory_available() } else { usize::MAX };
-        if requested > available as u128 {
-            return Err(
-                ErrorKind::OutOfMemory { device: "cpu".into(), requested, available }.into()
-            );
-        }
-        Ok(())
     }
 }
 
@@ -108,29 +93,27 @@ impl Table {
         self.len().next_multiple_of(16)
     }
 
-    fn append_to<T: Float>(&self, all: &mut Vec<Complex<T>>) -> Result<()> {
-        let mut append = |entry: &(dyn Fn(usize) -> Complex<f64> + Sync)| {
-            let indices = (0..self.len()).into_par_iter().with_min_len(ENTRIES_PER_TASK);
-            let round = |x: Complex<f64>| Complex::new(T::round_from(x.re), T::round_from(x.im));
-            all.par_extend(indices.map(|i| round(entry(i))));
-        };
+    fn write<T: Float>(&self, entries: &mut [Complex<T>]) -> Result<()> {
+        let round = |x: Complex<f64>| Complex::new(T::round_from(x.re), T::round_from(x.im));
+        let mut write =
+            |entry: &(dyn Fn(usize) -> Complex<f64> + Sync)| fill(entries, |i| round(entry(i)));
         match *self {
             Self::Twiddles { radix, done } => {
-                append(&|i| root((i / done + 1) * (i % done), radix * done))
+                write(&|i| root((i / done + 1) * (i % done), radix * done))
             }
-            Self::Coarse { order, step, .. } => append(&|i| root(i * step, order)),
-            Self::Fine { order, .. } => append(&|i| {
+            Self::Coarse { order, step, .. } => write(&|i| root(i * step, order)),
+            Self::Fine { order, .. } => write(&|i| {
                 // The cosine less one, from the half angle, keeps all its digits.
                 Complex::new(-2.0 * root(i, 2 * order).im.powi(2), root(i, order).im)
             }),
-            Self::Chirp { len } => append(&|i| chirp(i, len)),
+            Self::Chirp { len } => write(&|i| chirp(i, len)),
             Self::Filter(Convolution { len, ref factors }) => {
                 let (spectrum, padded) = (filter(len, self.len())?, self.len() as f64);
                 let (falling, rising) = (falling_weights(factors), rising_weights(factors));
                 let bin = |place: usize| -> usize {
                     (0..factors.len()).map(|i| place / falling[i] % factors[i] * rising[i]).sum()
                 };
-                append(&|place| spectrum[bin(place)] / padded);
+                write(&|place| spectrum[bin(place)] / padded);
             }
         }
         Ok(())
@@ -138,12 +121,18 @@ impl Table {
 }
 
 /// The spectrum of Bluestein's filter, from the CPU in `f64`.
-fn filter(len: usize, padded: usize) -> Result<Vec<Complex<f64>>> {
-    let lag = |i: usize| i.min(padded - i);
-    let tap = |i| if lag(i) < len { chirp(lag(i), len).conj() } else { Complex::ZERO };
-    let mut taps: Vec<_> =
-        (0..padded).into_par_iter().with_min_len(ENTRIES_PER_TASK).map(tap).collect();
-    let plan = Transform::new(&[padded]).plan::<f64>(&Device::cpu())?;
-    plan.run_in_place(Direction::Forward, &mut taps)?;
+fn filter(len: usize, padded: usize) -> Result<HostBuffer<Complex<f64>>> {
+    let cpu = Device::cpu();
+    let mut taps = HostBuffer::zeros(&cpu, padded)?;
+    let (early, late) = taps.split_at_mut(len);
+    fill(early, |lag| chirp(lag, len).conj());
+    let last = late.len();
+    fill(late, |i| early.get(last - i).copied().unwrap_or_default());
+    Transform::new(&[padded]).plan::<f64>(&cpu)?.run_in_place(Direction::Forward, &mut taps)?;
     Ok(taps)
+}
+
+fn fill<T: Send>(entries: &mut [T], entry: impl Fn(usize) -> T + Sync) {
+    let entries = entries.par_iter_mut().enumerate().with_min_len(ENTRIES_PER_TASK);
+    entries.for_each(|(i, place)| *place = entry(i));
 }
