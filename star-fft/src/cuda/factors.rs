@@ -144,3 +144,13 @@ pub(super) fn radices(len: usize, target: &Target) -> Vec<usize> {
     let most = target.largest_radix().max(LARGEST_PRIME);
     (1..=len.ilog2()).find_map(|count| evenest(len, count, most, target)).unwrap_or(vec![1])
 }
+
+/// The weights of digits of which the first is the highest.
+pub(super) fn falling_weights(factors: &[usize]) -> Vec<usize> {
+    (0..factors.len()).map(|i| factors[i + 1..].iter().product()).collect()
+}
+
+/// The weights of digits of which the first is the lowest.
+pub(super) fn rising_weights(factors: &[usize]) -> Vec<usize> {
+    (0..factors.len()).map(|i| factors[..i].iter().product()).collect()
+}

@@ -50,6 +50,9 @@ pub(super) struct Side {
     /// The length of the complex transform along the axis, and the axis's stride.
     pub len: usize,
     pub stride: usize,
+    /// A half spectrum takes the mirrors of the later bins too, but for the multiples of this, whose
+    /// mirrors the pass makes itself.
+    pub period: usize,
     /// From a real part to its imaginary part.
     pub gap: usize,
     /// Whether one aligned access takes both.
@@ -135,6 +138,22 @@ impl Pass {
     /// The same for the memory that it writes.
     pub fn writes_across(&self) -> bool {
         self.len() == 1 || self.lines.first().is_some_and(|first| first.to < self.point.to)
+    }
+
+    /// Leaves out the later half of a factor of that length, which is the first of a real signal's
+    /// transform or the last of its inverse.
+    pub fn keep_half(&mut self, factor: usize, len: usize) {
+        if let Some(digit) = self.lines.iter_mut().find(|digit| digit.factor == Some(factor)) {
+            digit.len = len / 2 + 1;
+            self.to.period = len;
+            return;
+        }
+        // This is that factor's pass. Each of its lines is a real signal, with a half spectrum.
+        let Digit { from, to, .. } = self.point;
+        let (side, stride) = if factor == 0 { (&mut self.to, to) } else { (&mut self.from, from) };
+        *side = Side { form: Form::HalfSpectrum, len, stride, ..*side };
+        self.lines.iter_mut().for_each(|digit| (digit.from_index, digit.to_index) = (0, 0));
+        (self.point.from_index, self.point.to_index) = (1, 1);
     }
 
     /// Orders the digits so that neighbouring lines are neighbours in memory, where points are not.

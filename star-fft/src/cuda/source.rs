@@ -184,7 +184,7 @@ fn merged(mut digits: Vec<Digit>) -> Vec<Digit> {
 }
 
 fn side(name: &str, side: &Side, caching: &str, [step, index_step]: [usize; 2]) -> String {
-    let Side { len, stride, gap, is_vector, is_outermost, is_chirped, .. } = side;
+    let Side { len, stride, period, gap, is_vector, is_outermost, is_chirped, .. } = side;
     let form = match side.form {
         Form::Complex => "COMPLEX",
         Form::Real => "REAL",
@@ -193,7 +193,7 @@ fn side(name: &str, side: &Side, caching: &str, [step, index_step]: [usize; 2]) 
         Form::Untangled => "UNTANGLED",
     };
     format!(
-        "Side {name} = {{{form}, {caching}, {step}, {index_step}, {len}, {stride}, {gap}, \
+        "Side {name} = {{{form}, {caching}, {step}, {index_step}, {len}, {stride}, {period}, {gap}, \
          {is_vector}, {is_outermost}, {is_chirped}}}"
     )
 }

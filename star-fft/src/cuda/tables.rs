@@ -4,8 +4,8 @@ use num_complex::Complex;
 use rayon::prelude::*;
 use star_core::{Device, HostBuffer, Result};
 
+use super::factors::{falling_weights, rising_weights};
 use super::pass::Convolution;
-use super::route::{falling_weights, rising_weights};
 use crate::roots::{chirp, root};
 use crate::{Direction, Float, Transform};
 

@@ -8,7 +8,7 @@ struct Side {
   Caching caching;
   // From one point of a line to the next, in memory and along the axis.
   u64 step, index_step;
-  u64 len, stride, gap;
+  u64 len, stride, period, gap;
   bool is_vector, is_outermost, is_chirped;
 };
 
@@ -108,6 +108,11 @@ template <class P>
 DEVICE void store_point(const Tile& tile, const Line& line, u32 first, u32 place, u32 span, Complex value) {
   constexpr Side side = P::TO;
   const Index index = line.to_index + (first + place) * Index(side.index_step);
-  if (!is_on_axis(side, index, first, span) || (side.form == HALF_SPECTRUM && index > side.len / 2)) return;
-  write_complex<P>(tile, tile.to + line.to + place * side.step + first * side.step, unchirp<P>(tile, index, value));
+  if (!is_on_axis(side, index, first, span)) return;
+  Real* const at = tile.to + line.to + place * side.step + first * side.step;
+  if (side.form != HALF_SPECTRUM || index <= side.len / 2) {
+    write_complex<P>(tile, at, unchirp<P>(tile, index, value));
+  } else if (index % Index(side.period) != 0) {
+    write_complex<P>(tile, at - (2 * index - side.len) * side.stride, conjugate(value));
+  }
 }

@@ -56,6 +56,7 @@ fn emulated_kernels_of_every_kind_agree_with_the_definition() {
         (1024, TOY),
         (945, TOY),
         (1890, TOY),
+        (6075, TOY),
         (2700, TOY),
         (422, TOY),
     ];
