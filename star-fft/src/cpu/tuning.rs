@@ -82,7 +82,7 @@ pub fn move_cost(access: Access, lanes: usize) -> f64 {
 
 /// What a pass of `len` points adds because even its narrowest tile outgrows the first cache.
 pub fn overflow_cost(len: usize) -> f64 {
-    1.5 * ((len * CACHE_LINE) as f64 / NEAR_TILE_BYTES as f64).log2().max(0.0)
+    2.0 * ((len * CACHE_LINE) as f64 / NEAR_TILE_BYTES as f64).log2().max(0.0)
 }
 
 /// Whether a first pass of `radix` points has a kernel of its own that suits a line of `len`. In a

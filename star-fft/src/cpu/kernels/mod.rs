@@ -24,7 +24,6 @@ pub use line::{Layout, Span};
 use line::{LineKernel, OnLines};
 use maps::{Mirror, Multiply, Permute, RaderFilter, Untangle};
 pub use moves::Move;
-use moves::{GatherAny, GatherRows, GatherSquares, ScatterAny, ScatterRows, ScatterSquares};
 use portable::Portable;
 use short::{Opening, Short};
 pub use stage::{PAIRS_AT_ONCE, Sweep};
@@ -59,9 +58,11 @@ pub struct Kernels {
     pub opening: fn(usize) -> Option<Entry<Sweep, Tile>>,
     pub gather_rows: Entry<Move, Tile>,
     pub gather_squares: Entry<Move, Tile>,
+    pub gather_edges: Entry<Move, Tile>,
     pub gather_any: Entry<Move, Tile>,
     pub scatter_rows: Entry<Move, Tile>,
     pub scatter_squares: [[Entry<Move, Tile>; 2]; 2],
+    pub scatter_edges: Entry<Move, Tile>,
     pub scatter_any: Entry<Move, Tile>,
     pub multiply: [Entry<Layout, Span>; 2],
     /// Not packed and packed; forward and inverse.
@@ -109,15 +110,23 @@ impl Kernels {
             },
             stage: stage::<V>,
             opening: opening::<V>,
-            gather_rows: V::enter::<GatherRows>,
-            gather_squares: V::enter::<GatherSquares>,
-            gather_any: V::enter::<GatherAny>,
-            scatter_rows: V::enter::<ScatterRows>,
+            gather_rows: V::enter::<moves::GatherRows>,
+            gather_squares: V::enter::<moves::GatherSquares>,
+            gather_edges: V::enter::<moves::GatherEdges>,
+            gather_any: V::enter::<moves::GatherAny>,
+            scatter_rows: V::enter::<moves::ScatterRows>,
             scatter_squares: [
-                [V::enter::<ScatterSquares<false, false>>, V::enter::<ScatterSquares<false, true>>],
-                [V::enter::<ScatterSquares<true, false>>, V::enter::<ScatterSquares<true, true>>],
+                [
+                    V::enter::<moves::ScatterSquares<false, false>>,
+                    V::enter::<moves::ScatterSquares<false, true>>,
+                ],
+                [
+                    V::enter::<moves::ScatterSquares<true, false>>,
+                    V::enter::<moves::ScatterSquares<true, true>>,
+                ],
             ],
-            scatter_any: V::enter::<ScatterAny>,
+            scatter_edges: V::enter::<moves::ScatterEdges>,
+            scatter_any: V::enter::<moves::ScatterAny>,
             multiply: [on_lines::<V, Multiply<false>>(), on_lines::<V, Multiply<true>>()],
             untangle: [
                 [on_lines::<V, Untangle<false, false>>(), on_lines::<V, Untangle<true, false>>()],

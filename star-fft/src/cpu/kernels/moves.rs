@@ -1,7 +1,7 @@
 //! Moving lines between memory and the lanes of a tile.
 //!
 //! Lines that fill whole vectors move by rows if they lie side by side, and by transposed squares
-//! if each is contiguous. Two slower kernels take any other case.
+//! if each is contiguous. Slower kernels take the edges of those, and any other case.
 
 use super::forecast::prefetch;
 use super::tile::Walk;
@@ -58,9 +58,11 @@ macro_rules! kernel {
 
 kernel!(GatherRows = gather_rows::<V>);
 kernel!(GatherSquares = gather_squares::<V>);
+kernel!(GatherEdges = gather_edges::<V>);
 kernel!(GatherAny = gather_any::<V>);
 kernel!(ScatterRows = scatter_rows::<V>);
 kernel!(ScatterSquares<BY_LANE, BY_ROW> = scatter_squares::<V, BY_LANE, BY_ROW>);
+kernel!(ScatterEdges = scatter_edges::<V>);
 kernel!(ScatterAny = scatter_any::<V>);
 
 #[inline(always)]
@@ -94,6 +96,30 @@ unsafe fn gather_squares<V: Vector>(way: &Move, tile: Tile) {
                 V::transpose(&mut square);
                 unroll!(i in few V::LANES => {
                     square[i].store(room + *rows.get_unchecked(point + i) as usize);
+                });
+            }
+        }
+    }
+}
+
+/// Contiguous lines that are too few or too short for whole squares. Spare lanes repeat the last.
+#[inline(always)]
+unsafe fn gather_edges<V: Vector>(way: &Move, tile: Tile) {
+    for line in (0..tile.lines).step_by(V::LANES) {
+        for (part, rows) in way.rows.chunks(V::LANES).enumerate() {
+            let source = tile.address(Place::Source) + part * V::BYTES;
+            let mut square = [V::constant(0.0); MOST_LANES];
+            // SAFETY: these lines have these points, and the room their rows, in whole vectors.
+            unsafe {
+                unroll!(i in few V::LANES => {
+                    let from = source + (line + i).min(tile.lines - 1) * way.line_stride;
+                    square[i] = V::load_some(from, rows.len());
+                });
+                V::transpose(&mut square);
+                unroll!(i in few V::LANES => {
+                    if let Some(&row) = rows.get(i) {
+                        square[i].store(tile.address(Place::Room) + row as usize + line * V::ELEMENT);
+                    }
                 });
             }
         }
@@ -186,19 +212,55 @@ unsafe fn scatter_squares<V: Vector, const BY_LANE: bool, const BY_ROW: bool>(
 }
 
 #[inline(always)]
-unsafe fn scatter_any<V: Vector>(way: &Move, tile: Tile) {
-    let (target, room) = (tile.address(Place::Target), tile.address(Place::Room));
-    let row_factors = way.has_row_factors.then_some(tile.row_factors);
-    for (point, &row) in way.rows.iter().enumerate() {
-        for line in (0..tile.lines).step_by(V::LANES) {
-            let to = target + point * way.point_stride + line * way.line_stride;
-            let count = V::LANES.min(tile.lines - line);
-            let lane_factors = tile.lane_factors + line * way.rows.len() * V::ELEMENT;
-            // SAFETY: these lines have this point, and the room and the tables its row.
+unsafe fn scatter_edges<V: Vector>(way: &Move, tile: Tile) {
+    for line in (0..tile.lines).step_by(V::LANES) {
+        for (part, rows) in way.rows.chunks(V::LANES).enumerate() {
+            let target = tile.address(Place::Target) + part * V::BYTES;
+            let mut square = [V::constant(0.0); MOST_LANES];
+            // SAFETY: these lines have these points, and the room and the tables their rows.
             unsafe {
-                let x = V::load(room + row as usize + line * V::ELEMENT);
-                let x =
-                    twisted(x, point, way.has_lane_factors.then_some(lane_factors), row_factors);
+                unroll!(i in few V::LANES => {
+                    if i < rows.len() {
+                        square[i] = result(way, &tile, part * V::LANES + i, line);
+                    }
+                });
+                V::transpose(&mut square);
+                unroll!(i in few V::LANES => {
+                    if line + i < tile.lines {
+                        square[i].store_some(target + (line + i) * way.line_stride, rows.len());
+                    }
+                });
+            }
+        }
+    }
+}
+
+/// A point of the lines from `line` on, times whatever twiddles the move has.
+#[inline(always)]
+unsafe fn result<V: Vector>(way: &Move, tile: &Tile, point: usize, line: usize) -> V {
+    let lane_factors = tile.lane_factors + line * way.rows.len() * V::ELEMENT;
+    let address = tile.address(Place::Room) + way.rows[point] as usize + line * V::ELEMENT;
+    // SAFETY: the room and the tables have every point of every line, in whole vectors.
+    unsafe {
+        twisted(
+            V::load(address),
+            point,
+            way.has_lane_factors.then_some(lane_factors),
+            way.has_row_factors.then_some(tile.row_factors),
+        )
+    }
+}
+
+#[inline(always)]
+unsafe fn scatter_any<V: Vector>(way: &Move, tile: Tile) {
+    for point in 0..way.rows.len() {
+        for line in (0..tile.lines).step_by(V::LANES) {
+            let to =
+                tile.address(Place::Target) + point * way.point_stride + line * way.line_stride;
+            let count = V::LANES.min(tile.lines - line);
+            // SAFETY: these lines have this point.
+            unsafe {
+                let x: V = result(way, &tile, point, line);
                 match way.access {
                     Access::Rows => x.store_some(to, count),
                     _ => x.store_spaced(to, way.line_stride as isize, way.parts, count),

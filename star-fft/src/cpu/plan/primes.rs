@@ -34,7 +34,7 @@ impl Planner {
     fn bluestein(&mut self, len: usize, from: &Lines, to: &Lines, role: Role) {
         let padded = padded_length(len);
         // The filter is made in `f64`, with as much scratch.
-        self.plan.table_bytes += (2 * len + padded) * self.registers.element + 32 * padded;
+        self.plan.table_bytes += (len + padded) * self.registers.element + 32 * padded;
         let (signal, spectrum) =
             (self.scratch_lines(padded, 0, to), self.scratch_lines(padded, 0, to));
         self.map(Operation::Chirp { len, padded }, from, &signal);

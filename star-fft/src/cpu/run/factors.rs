@@ -97,8 +97,9 @@ fn of_spectrum(
     let axis = Axis { len, is_transformed: true, input_stride: 1, output_stride: 1 };
     let job = Job { kind: Kind::Complex, axes: vec![axis], in_place: true, is_aligned: true };
     let engine = crate::cpu::prepare::<f64>(target.device, &job)?;
-    let memory = Workspace::new(target.device, len * size_of::<Complex<f64>>())?;
-    let scratch = Workspace::new(target.device, engine.scratch_bytes())?;
+    let bytes = len * size_of::<Complex<f64>>();
+    // In one piece, the pool can hand this on to the convolution as its scratch.
+    let memory = Workspace::new(target.device, bytes + engine.scratch_bytes())?;
     let start = memory.address() as *mut Complex<f64>;
     // SAFETY: the memory is the host's, new, aligned and that large; it is filled before it is read.
     let spectrum = unsafe {
@@ -107,7 +108,7 @@ fn of_spectrum(
         engine.run(&Call {
             input: memory.address(),
             output: memory.address(),
-            scratch: scratch.address(),
+            scratch: memory.address() + bytes,
             direction: Direction::Forward,
             scale: 1.0,
             stream: None,

@@ -30,7 +30,8 @@ pub struct ReadyMap {
 }
 
 impl ReadyMap {
-    pub fn new(target: Target<'_>, map: &Map) -> Result<Self> {
+    /// A convolution's first chirp leaves its table in `chirps` for the second.
+    pub fn new(target: Target<'_>, map: &Map, chirps: &mut Option<Table>) -> Result<Self> {
         let (kernels, mut role) = (target.kernels, Role::default());
         let (kernel, tables, len, items) = match map.operation {
             Operation::Short { radices: radices @ [a, b], role: own } => {
@@ -40,7 +41,11 @@ impl ReadyMap {
             }
             Operation::Copy { len } => (kernels.multiply, Vec::new(), len, len),
             Operation::Chirp { len, padded } => {
-                (kernels.multiply, vec![factors::chirps(target, len)?], len, padded)
+                let table = match chirps.take() {
+                    Some(table) => table,
+                    None => chirps.insert(factors::chirps(target, len)?).clone(),
+                };
+                (kernels.multiply, vec![table], len, padded)
             }
             Operation::Filter { len, padded } => {
                 (kernels.multiply, vec![factors::filter(target, len, padded)?], padded, padded)

@@ -87,10 +87,13 @@ enum ReadyStep {
 
 impl Steps {
     pub fn new(target: Target<'_>, plan: &Plan) -> Result<Self> {
+        let mut chirps = None;
         let prepare = |step: &Step| {
             Ok(match step {
                 Step::Pass(pass) => ReadyStep::Pass(Box::new(ReadyPass::new(target, pass)?)),
-                Step::Map(map) => ReadyStep::Map(Box::new(ReadyMap::new(target, map)?)),
+                Step::Map(map) => {
+                    ReadyStep::Map(Box::new(ReadyMap::new(target, map, &mut chirps)?))
+                }
                 Step::Blocks(blocks) => {
                     ReadyStep::Blocks(Box::new(ReadyBlocks::new(target, blocks)?))
                 }

@@ -40,35 +40,34 @@ impl Recipe {
         let inward = way(&pass.source, pass.lanes.source, stages.point_rows());
         let outward = way(&pass.target, pass.lanes.target, stages.result_rows());
         let by_rows = |way: &Move| is_whole && way.access == Access::Rows;
-        let by_squares = |way: &Move| {
-            is_whole && way.access == Access::Transposed && pass.len >= registers.lanes
-        };
+        let has_squares = is_whole && pass.len >= registers.lanes;
         // Distant rows are gathered first, in order and with prefetches.
         let is_read_directly = by_rows(&inward) && !pass.source.is_far;
         let is_written_directly = by_rows(&outward) && pass.twist.is_none();
         let (by_lane, by_row) = (outward.has_lane_factors, outward.has_row_factors);
 
         if let Some(opening) = (kernels.opening)(pass.len)
-            && (is_read_directly && by_squares(&outward) && by_lane && !by_row)
+            && (is_read_directly && has_squares && outward.access == Access::Transposed)
+            && (by_lane && !by_row)
             && pass.radices.len() == 1
         {
             let (sweep, _) = stages.sweeps([Some(pass.source.stride), Some(0)]).remove(0);
             let sweep = Sweep { legs: [pass.source.stride, pass.lanes.target], ..sweep };
             return Self { gather: None, sweeps: vec![(opening, sweep)], scatter: None };
         }
-        let gather = if by_rows(&inward) {
-            kernels.gather_rows
-        } else if by_squares(&inward) {
-            kernels.gather_squares
-        } else {
-            kernels.gather_any
+        let gather = match inward.access {
+            Access::Rows if is_whole => kernels.gather_rows,
+            Access::Transposed if has_squares => kernels.gather_squares,
+            Access::Transposed => kernels.gather_edges,
+            _ => kernels.gather_any,
         };
-        let scatter = if by_rows(&outward) && by_row && !by_lane {
-            kernels.scatter_rows
-        } else if by_squares(&outward) {
-            kernels.scatter_squares[usize::from(by_lane)][usize::from(by_row)]
-        } else {
-            kernels.scatter_any
+        let scatter = match outward.access {
+            Access::Rows if is_whole && by_row && !by_lane => kernels.scatter_rows,
+            Access::Transposed if has_squares => {
+                kernels.scatter_squares[usize::from(by_lane)][usize::from(by_row)]
+            }
+            Access::Transposed => kernels.scatter_edges,
+            _ => kernels.scatter_any,
         };
         let sweeps = stages.sweeps([
             is_read_directly.then_some(pass.source.stride),

@@ -1,5 +1,7 @@
 //! Tables of complex factors.
 
+use std::sync::Arc;
+
 use num_complex::Complex;
 use star_core::{Result, Workspace};
 
@@ -8,9 +10,9 @@ use crate::cpu::tuning::CACHE_LINE;
 use crate::roots::root;
 
 /// Numbers in the plan's precision, with zeros after them for a last, partial vector.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Table {
-    _memory: Workspace,
+    _memory: Arc<Workspace>,
     pub start: usize,
     pub end: usize,
 }
@@ -29,7 +31,7 @@ impl Table {
             fill(start, element, (0..len).map(entry));
             (end as *mut u8).write_bytes(0, CACHE_LINE);
         }
-        Ok(Self { _memory: memory, start, end })
+        Ok(Self { _memory: Arc::new(memory), start, end })
     }
 
     pub fn of_indices(target: Target<'_>, indices: &[u32]) -> Result<Self> {
@@ -37,7 +39,7 @@ impl Table {
         Ok(Self {
             start: memory.address(),
             end: memory.address() + size_of_val(indices),
-            _memory: memory,
+            _memory: Arc::new(memory),
         })
     }
 

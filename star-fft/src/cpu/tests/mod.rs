@@ -136,7 +136,7 @@ fn data_beyond_the_cache() {
     let rng = &mut StdRng::seed_from_u64(6);
     let cases = [
         (Kind::Complex, &[1050 * 1029][..], &[0][..], false),
-        (Kind::Complex, &[1 << 21], &[0], true),
+        (Kind::Complex, &[1_071_875], &[0], true),
         (Kind::Complex, &[1080, 1001], &[0, 1], false),
         (Kind::ComplexToReal { halved: 1 }, &[22_003, 96], &[1], false),
     ];
@@ -176,7 +176,7 @@ fn threads_do_not_change_a_bit() {
     let rng = &mut StdRng::seed_from_u64(5);
     let devices =
         [1, 2, 7].map(|threads| Device::cpu_with(&Options::default().threads(threads)).unwrap());
-    for shape in [&[300_000][..], &[5, 1 << 17], &[600, 500], &[1200, 262]] {
+    for shape in [&[300_000][..], &[3, 1 << 17], &[600, 500], &[1200, 131]] {
         let axes: Vec<usize> = (0..shape.len()).collect();
         let job = packed(*kinds(shape.len() - 1).choose(rng).unwrap(), shape, &axes, rng.random());
         let engines = devices.each_ref().map(|device| prepare::<f32>(device, &job).unwrap());
