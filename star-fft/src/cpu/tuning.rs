@@ -41,6 +41,9 @@ pub const MOST_TWIST_BYTES: usize = 512 << 10;
 pub const LEAST_SHARED_BYTES: usize = 1 << 20;
 /// The least that repays taking a task.
 pub const TASK_BYTES: usize = 32 << 10;
+/// The most points of a line that one call of a map takes: whole vectors, whose factors stay in
+/// the second cache.
+pub const SPAN: usize = 4096;
 /// Blocks are taken in long runs, since the first of a run is not fetched ahead.
 pub const MOST_BLOCK_TASK_BYTES: usize = 1 << 20;
 /// Enough runs of blocks that the workers finish together.

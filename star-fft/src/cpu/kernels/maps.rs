@@ -4,6 +4,7 @@ use num_complex::Complex;
 
 use super::line::{Layout, Line, LineKernel, Span};
 use super::vector::Vector;
+use crate::cpu::tuning::SPAN;
 
 /// Runs a body for each vector of a range of items. It is compiled twice: for whole vectors of dense
 /// lines, without a branch, and for the rest.
@@ -108,7 +109,9 @@ impl<const INVERSE: bool, const IS_PACKED: bool> LineKernel for Untangle<INVERSE
     unsafe fn run_on<V: Vector>(source: Line, target: Line, layout: &Layout, span: &Span) {
         let (len, [table, _]) = (layout.len, layout.tables.unwrap_or_default());
         let share = V::constant(if INVERSE { 1.0 } else { 0.5 });
-        // SAFETY: the lines have the bins named above, and the table a factor for each item. In
+        // Later spans have the factors of the first, turned by one of their own.
+        let own_factor = (span.start > 0).then(|| table + (SPAN + span.start / SPAN) * V::ELEMENT);
+        // SAFETY: the lines have the bins named above, and the table those factors. In
         // place, each bin is read before it is written.
         unsafe {
             if span.start == 0 {
@@ -124,9 +127,12 @@ impl<const INVERSE: bool, const IS_PACKED: bool> LineKernel for Untangle<INVERSE
             for_vectors!((item, count) in span.start..span.end, source, target => {
                 let low: V = source.load(item + 1, count);
                 let high = source.load_back::<V>(len - item - 1, count).conjugate();
-                let factors = V::load_factors(table + item * V::ELEMENT);
+                let factors = V::load_factors(table + (item - span.start) * V::ELEMENT);
                 let even = low.add(high).mul(share);
-                let odd = low.sub(high).times_or_over::<INVERSE>(factors);
+                let mut odd = low.sub(high).times_or_over::<INVERSE>(factors);
+                if let Some(factor) = own_factor {
+                    odd = odd.times_or_over::<INVERSE>(V::load_factor(factor));
+                }
                 target.store(item + 1, count, odd.mul_add(share, even));
                 target.store_back(len - item - 1, count, odd.neg_mul_add(share, even).conjugate());
             });

@@ -65,7 +65,7 @@ pub struct Kernels {
     pub scatter_edges: Entry<Move, Tile>,
     pub scatter_any: Entry<Move, Tile>,
     pub multiply: [Entry<Layout, Span>; 2],
-    /// Not packed and packed; forward and inverse.
+    /// Not packed and packed; forward and inverse. Only an inverse transform is ever packed.
     pub untangle: [[Entry<Layout, Span>; 2]; 2],
     /// For a length that [`Registers::short_radices`] splits.
     pub short: fn(usize) -> Entry<Layout, Span>,
@@ -77,7 +77,7 @@ pub struct Kernels {
 impl Kernels {
     /// The best that `simd` allows.
     pub fn new(simd: Simd, is_double: bool) -> Self {
-        // Any crate can write a back end, and this is what makes the entries safe to call.
+        // Calling the entries is safe only if the processor has their instructions.
         let simd = if Simd::available().contains(&simd) { simd } else { Simd::Portable };
         match (simd, is_double) {
             #[cfg(target_arch = "x86_64")]

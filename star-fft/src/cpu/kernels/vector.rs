@@ -229,7 +229,11 @@ pub fn opaque(address: usize) -> usize {
         let mut hidden = address;
         // SAFETY: the assembly is only a comment.
         unsafe {
-            std::arch::asm!("/* {} */", inout(reg) hidden, options(pure, nomem, nostack, preserves_flags));
+            std::arch::asm!(
+                "/* {} */",
+                inout(reg) hidden,
+                options(pure, nomem, nostack, preserves_flags)
+            );
         }
         hidden
     };

@@ -76,8 +76,8 @@ impl Planner {
         Grid { start, axes }
     }
 
-    /// Transforms a spectrum that must not change into the real `output`, which lacks room for the last
-    /// bin along `halved`. Only its real part counts, and that takes the place of bin 0's imaginary one.
+    /// Transforms a spectrum that must not change into the real `output`, which lacks room for the
+    /// last bin along `halved`. Only its real part counts, and takes the place of bin 0's imaginary one.
     fn complex_axes_packed(
         &mut self,
         axes: &[usize],
@@ -90,12 +90,8 @@ impl Planner {
         let packed =
             Grid { start: pairs, ..output.clone() }.with_axis(halved, len / 2, pairs.stride);
         let input_stride = input.axes[halved].1;
-        self.complex_axes(
-            axes,
-            &input.clone().with_axis(halved, len / 2, input_stride),
-            &packed,
-            Role::default(),
-        );
+        let all_but_last = input.clone().with_axis(halved, len / 2, input_stride);
+        self.complex_axes(axes, &all_but_last, &packed, Role::default());
 
         let mut last = input.clone().with_axis(halved, 1, input_stride);
         last.start.offset += len / 2 * input_stride;

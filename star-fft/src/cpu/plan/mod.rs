@@ -119,8 +119,8 @@ pub enum Operation {
     NaturalOrder {
         prime: usize,
     },
-    /// From the spectrum of `half` complex points to that of their parts, or back. A packed source has the
-    /// last bin in the imaginary part of the first.
+    /// From the spectrum of `half` complex points to that of their parts, or back. A packed source
+    /// has the last bin in the imaginary part of the first.
     Untangle {
         half: usize,
         is_packed: bool,

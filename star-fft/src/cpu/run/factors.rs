@@ -8,6 +8,7 @@ use star_core::{Result, Workspace};
 use super::Target;
 use super::tables::{Powers, Table};
 use crate::Direction;
+use crate::cpu::tuning::SPAN;
 use crate::engine::{Axis, Call, Job, Kind};
 use crate::roots::{chirp, root};
 
@@ -25,10 +26,14 @@ pub fn short(target: Target<'_>, [a, b]: [usize; 2], is_inverse: bool) -> Result
     })
 }
 
-/// For the bins from 1 to a quarter of a real signal's length.
+/// Those of `Untangle`: one for each item of the first span, then one for each span.
 pub fn untangling(target: Target<'_>, half: usize) -> Result<Table> {
     let powers = Powers::new(2 * half);
-    Table::new(target, half / 2, |item| powers.get(item + 1) * -Complex::I)
+    let (items, spans) = ((half / 2).min(SPAN), (half / 2).div_ceil(SPAN));
+    Table::new(target, items + spans, |entry| match entry.checked_sub(items) {
+        None => powers.get(entry + 1) * -Complex::I,
+        Some(span) => powers.get(span * SPAN),
+    })
 }
 
 pub fn chirps(target: Target<'_>, len: usize) -> Result<Table> {

@@ -7,10 +7,8 @@ use super::{Run, Target, factors};
 use crate::Direction;
 use crate::cpu::kernels::{Entry, Forecast, Layout, Span};
 use crate::cpu::plan::{Loop, Map, Operation, Role};
+use crate::cpu::tuning::SPAN;
 use crate::engine::Call;
-
-/// The most items in a span: a whole number of any vectors.
-const SPAN: usize = 4096;
 
 #[derive(Debug)]
 pub struct ReadyMap {
