@@ -82,5 +82,7 @@ huge_cases! {
         complex(&[512, 512]).times(35).single().in_place(),
     ];
     huge_batches_of_primes: [complex(&[1009]).times(301).single(), complex(&[10007]).times(901).single()];
+    huge_batches_in_place: [complex(&[1 << 16]).times(141).single().in_place(), complex(&[65537]).times(70).single().in_place()];
+    huge_real_batches: [real(&[3_usize.pow(10)]).times(301).single(), real(&[300, 400]).times(150).single()];
     huge_batches_of_short_rows: [complex(&[8]).times(70_001).single(), real(&[1 << 17]).times(135).single()];
 }
