@@ -139,26 +139,26 @@ impl<T: Float> RealPlan<T> {
 
     /// As [`forward_into`](Self::forward_into), with no scratch from the device's pool.
     #[track_caller]
-    pub fn forward_with_scratch(
+    pub fn forward_into_with_scratch(
         &self,
         signal: &(impl Input<T> + ?Sized),
         spectrum: &mut (impl Output<Complex<T>> + ?Sized),
         scratch: &mut (impl Output<u8> + ?Sized),
     ) -> Result<()> {
         let placement = Apart(signal.buffer()?, spectrum.buffer_mut()?);
-        self.0.run("forward_with_scratch", Forward, placement, Some(scratch.buffer_mut()?))
+        self.0.run("forward_into_with_scratch", Forward, placement, Some(scratch.buffer_mut()?))
     }
 
     /// As [`inverse_into`](Self::inverse_into), with no scratch from the device's pool.
     #[track_caller]
-    pub fn inverse_with_scratch(
+    pub fn inverse_into_with_scratch(
         &self,
         spectrum: &(impl Input<Complex<T>> + ?Sized),
         signal: &mut (impl Output<T> + ?Sized),
         scratch: &mut (impl Output<u8> + ?Sized),
     ) -> Result<()> {
         let placement = Apart(spectrum.buffer()?, signal.buffer_mut()?);
-        self.0.run("inverse_with_scratch", Inverse, placement, Some(scratch.buffer_mut()?))
+        self.0.run("inverse_into_with_scratch", Inverse, placement, Some(scratch.buffer_mut()?))
     }
 
     /// As [`run_in_place`](Self::run_in_place), with no scratch from the device's pool.

@@ -17,7 +17,7 @@ pub(super) const REAL_SHAPES: &str = "*/4096,48000,2^20,4096x4096/real/batch=max
 
 /// FFTW takes up to a minute to plan a large case, so there are few.
 const ON_THE_CPU: &[&str] = &[
-    "*/64,256,1024,4096,2^14,2^16,1000,1009,48000",
+    "*/32,64,256,1024,2048,4096,2^14,2^16,100,1000,1009,48000",
     "*/2^22",
     "f32/2^24,2^25,4096x4096,16384x8192",
     "f64/2048x2048",

@@ -36,6 +36,7 @@ impl Plan {
     ///
     /// `bits` is the width of a real or an imaginary part, with its sign and one guard bit. A width
     /// so small that rounding alone could overflow it is refused: 8 bits do for 2^26 points.
+    #[track_caller]
     pub fn new(device: &Device, shape: &[usize], axes: &[usize], bits: usize) -> Result<Self> {
         let geometry = Geometry::new(shape, axes)?;
         ensure_width(bits, &geometry)?;
@@ -112,6 +113,11 @@ impl Plan {
     /// The shape of the input and of the output.
     pub fn shape(&self) -> &[usize] {
         &self.listing.geometry.shape
+    }
+
+    /// The device that it runs on.
+    pub fn device(&self) -> &Device {
+        self.program.device()
     }
 
     /// The same numbers, in all columns but the guard bit's.

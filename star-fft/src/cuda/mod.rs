@@ -34,6 +34,9 @@ use crate::engine::{Call, Engine, Job};
 use schedule::Schedule;
 use tuning::Target;
 
+/// A larger upload would first pin buffers, which takes four times as long as these tables do.
+const UPLOADED_BYTES: usize = 2 << 20;
+
 pub(crate) fn prepare<T: Float>(
     device: &Device,
     gpu: &dyn Gpu,
@@ -46,8 +49,10 @@ pub(crate) fn prepare<T: Float>(
         schedule.sources.iter().map(|text| (text.as_str(), source::ENTRY)).collect();
     let kernels = gpu.kernels(&sources)?;
     let entries = schedule.tables.entries::<T>()?;
-    // SAFETY: the workspace is new, and of the entries' size.
-    unsafe { device.backend().upload(bytemuck::cast_slice(&entries[..]), tables.address())? };
+    for (i, piece) in bytemuck::cast_slice(&entries[..]).chunks(UPLOADED_BYTES).enumerate() {
+        // SAFETY: the workspace is new, and of the entries' size.
+        unsafe { device.backend().upload(piece, tables.address() + i * UPLOADED_BYTES)? };
+    }
     Ok(Box::new(CudaEngine { schedule, kernels, tables }))
 }
 

@@ -106,7 +106,7 @@ impl Table {
                 // The cosine less one, from the half angle, keeps all its digits.
                 Complex::new(-2.0 * root(i, 2 * order).im.powi(2), root(i, order).im)
             }),
-            Self::Chirp { len } => write(&|i| chirp(i, len)),
+            Self::Chirp { .. } => fill_chirp(entries, round),
             Self::Filter(Convolution { len, ref factors }) => {
                 let (spectrum, padded) = (filter(len, self.len())?, self.len() as f64);
                 let (falling, rising) = (falling_weights(factors), rising_weights(factors));
@@ -125,11 +125,23 @@ fn filter(len: usize, padded: usize) -> Result<HostBuffer<Complex<f64>>> {
     let cpu = Device::cpu();
     let mut taps = HostBuffer::zeros(&cpu, padded)?;
     let (early, late) = taps.split_at_mut(len);
-    fill(early, |lag| chirp(lag, len).conj());
+    fill_chirp(early, |x| x.conj());
     let last = late.len();
     fill(late, |i| early.get(last - i).copied().unwrap_or_default());
     Transform::new(&[padded]).plan::<f64>(&cpu)?.run_in_place(Direction::Forward, &mut taps)?;
     Ok(taps)
+}
+
+/// The chirp of that many entries. Its later half mirrors the first, but for the sign.
+fn fill_chirp<T: Float>(
+    entries: &mut [Complex<T>],
+    convert: impl Fn(Complex<f64>) -> Complex<T> + Sync,
+) {
+    let len = entries.len();
+    let (early, late) = entries.split_at_mut(len / 2 + 1);
+    fill(early, |i| convert(chirp(i, len)));
+    let (last, sign) = (late.len(), T::round_from(if len.is_multiple_of(2) { 1.0 } else { -1.0 }));
+    fill(late, |i| Complex::new(early[last - i].re * sign, early[last - i].im * sign));
 }
 
 fn fill<T: Send>(entries: &mut [T], entry: impl Fn(usize) -> T + Sync) {

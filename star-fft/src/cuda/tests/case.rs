@@ -23,7 +23,7 @@ pub struct Case {
     pub is_real: bool,
     pub direction: Direction,
     pub in_place: bool,
-    /// Leaves gaps between the elements, unless in place, and misaligns both sides.
+    /// Misaligns both sides. Out of place, it also leaves gaps, and shuffles the axes in memory.
     pub is_awkward: bool,
     pub limits: GpuLimits,
 }
@@ -36,6 +36,15 @@ struct Placement {
 }
 
 impl Placement {
+    /// Gives the axes another order in memory.
+    fn shuffle(&mut self, random: &mut StdRng) {
+        let mut stride = self.strides[self.shape.len() - 1];
+        for axis in rand::seq::index::sample(random, self.shape.len(), self.shape.len()) {
+            self.strides[axis] = stride;
+            stride *= self.shape[axis];
+        }
+    }
+
     fn new(shape: &[usize], reals: usize, step: usize) -> Self {
         let strides = (0..shape.len()).map(|i| step * shape[i + 1..].iter().product::<usize>());
         Self { shape: shape.to_vec(), strides: strides.collect(), reals }
@@ -59,11 +68,15 @@ impl Case {
         let mut bins = self.shape.clone();
         self.halved().into_iter().for_each(|axis| bins[axis] = bins[axis] / 2 + 1);
         let step = |step| if self.is_awkward && !self.in_place { step } else { 1 };
-        let spectrum = Placement::new(&bins, 2, step(2));
+        let mut spectrum = Placement::new(&bins, 2, step(2));
         let mut signal = Placement::new(&self.shape, if self.is_real { 1 } else { 2 }, step(3));
         if self.is_real && self.in_place {
             let last = bins.len() - 1;
             (0..last).for_each(|axis| signal.strides[axis] = 2 * spectrum.strides[axis]);
+        }
+        if self.is_awkward && !self.in_place {
+            let random = &mut StdRng::seed_from_u64(self.shape[0] as u64);
+            [&mut signal, &mut spectrum].into_iter().for_each(|side| side.shuffle(random));
         }
         [signal, spectrum]
     }

@@ -129,14 +129,14 @@ impl<T: Precision> Trial<'_, T> {
                 let (signal, spectrum) = (&source.view(from), &mut target.view(to));
                 let bytes = plan.scratch_bytes_for(direction, signal, spectrum)?;
                 self.with_scratch(direction, bytes, |x| {
-                    plan.forward_with_scratch(signal, spectrum, x)
+                    plan.forward_into_with_scratch(signal, spectrum, x)
                 })
             }
             (Planned::Real(plan), Direction::Inverse) => {
                 let (spectrum, signal) = (&source.view(from), &mut target.view(to));
                 let bytes = plan.scratch_bytes_for(direction, signal, spectrum)?;
                 self.with_scratch(direction, bytes, |x| {
-                    plan.inverse_with_scratch(spectrum, signal, x)
+                    plan.inverse_into_with_scratch(spectrum, signal, x)
                 })
             }
         }
