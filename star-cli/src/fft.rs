@@ -97,7 +97,7 @@ struct TransformArgs {
     #[arg(long, value_name = "AXES", value_delimiter = ',', allow_hyphen_values = true)]
     axes: Option<Vec<isize>>,
 
-    /// Fill each transformed axis with zeros, up to a power of two
+    /// Fill each transformed axis of a signal with zeros, up to a power of two
     #[arg(long)]
     pad: bool,
 

@@ -39,6 +39,11 @@ impl Budget {
         Err(Error::new(ErrorKind::Limit, cause))
     }
 
+    /// Whether `--memory-limit` is what sets a limit of `bytes`.
+    pub fn is_users_limit(&self, bytes: usize) -> bool {
+        self.set_by_user && bytes == self.limit
+    }
+
     /// An empty vector with room for `len` items, which are claimed for `purpose`.
     pub fn vec<T>(&self, len: usize, purpose: &str) -> Result<Vec<T>> {
         let bytes = len.saturating_mul(size_of::<T>());

@@ -67,14 +67,16 @@ impl Error {
     }
 
     /// Words a device's lack of memory for the user of `job`, who has no use for a line of our source.
-    pub(crate) fn for_job(mut self, job: &str) -> Self {
+    pub(crate) fn for_job(mut self, job: &str, is_limited_by_user: bool) -> Self {
         if let Some(star_core::ErrorKind::OutOfMemory { device, requested, available }) =
             self.0.device.as_ref().map(star_core::Error::kind)
         {
             let (more, left) =
                 (size((*requested).try_into().unwrap_or(usize::MAX)), size(*available));
-            self.0.cause =
-                format!("{job} needs at least {more} more of memory, and {device} has {left} left");
+            let limit = if is_limited_by_user { " under --memory-limit" } else { "" };
+            self.0.cause = format!(
+                "{job} needs at least {more} more of memory, and {device} has {left} left{limit}"
+            );
             self.0.kind = ErrorKind::Limit;
         }
         self

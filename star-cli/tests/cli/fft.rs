@@ -124,6 +124,7 @@ fn json_has_numbers_for_one_axis_and_lists_for_more() {
     );
     assert!((peak["frequency"].as_f64().unwrap() - 2.0 / 11.0).abs() < 1e-15);
     assert!(peak["magnitude"].as_f64() > report["peaks"][1]["magnitude"].as_f64());
+    assert_eq!([&report["column"], &report["imaginary"]], [&json!("spots"), &json!(null)]);
     assert!(report["peaks"][2].is_null() && report["seconds"]["total"].is_f64());
 
     let stripes = (0..32).map(|n| (TAU * (f64::from(n % 8) / 4.0 - f64::from(n / 8) / 4.0)).cos());
@@ -151,6 +152,7 @@ fn a_failure_has_its_exit_code_and_leaves_an_older_file() {
         ("--method quick", 2, "associative"),
         ("--rate 0", 2, "above zero"),
         ("--rate nan", 2, "above zero"),
+        ("--inverse --pad", 2, "not for --inverse"),
         ("--axes 0,0", 2, "twice"),
         ("-o a.gif", 2, ".npy, .csv, .tsv, .png, .svg, .json"),
         ("-o samples/synthetic_sunspots.csv", 2, "overwrite"),

@@ -2,17 +2,22 @@
 
 use std::fmt;
 use std::io::Read;
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
 use star_fft::Complex;
 
-use super::read::{self, Contents};
+use super::read::{self, Contents, Span};
 use super::samples::Samples;
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result, printable, quoted};
 use crate::options::ReadOptions;
+use crate::plot::short_number;
 use crate::text::Bytes;
+
+/// Within these, every frequency and every period is far from the ends of `f64`.
+const RATES: RangeInclusive<f64> = 1e-100..=1e100;
 
 /// How to read a signal. Whatever is left unset is detected.
 #[derive(Clone, Debug, Default)]
@@ -48,6 +53,8 @@ pub struct SignalFile {
     pub(super) source: Source,
     /// The axes that are not a batch.
     pub(super) axes: Vec<usize>,
+    /// The axes of a spectrum whose frequencies the file gives.
+    pub(super) spans: Vec<(usize, Span)>,
     rate: Option<f64>,
     notes: Vec<String>,
     pub(super) read_time: Duration,
@@ -81,14 +88,25 @@ impl SignalFile {
         let (start, budget) = (Instant::now(), Budget::new(options.text.memory_limit));
         let bytes = load(budget.remainder())?;
         let name = bytes.name.clone();
-        let Contents { samples, source, axes, rate, mut notes } =
+        let Contents { samples, source, axes, spans, rate, mut notes } =
             read::read(bytes, options).map_err(|error| error.or_in_file(&name))?;
         budget.hold(samples.bytes().len());
         if let Some((own, given)) = rate.zip(options.rate).filter(|(own, given)| own != given) {
+            let given = short_number(given);
             notes.push(format!("--rate {given} takes the place of the file's {own} Hz"));
         }
         let rate = options.rate.or(rate);
-        Ok(Self { name, samples, source, axes, rate, notes, read_time: start.elapsed(), budget })
+        Ok(Self {
+            name,
+            samples,
+            source,
+            axes,
+            spans,
+            rate,
+            notes,
+            read_time: start.elapsed(),
+            budget,
+        })
     }
 
     /// The length of each axis.
@@ -116,19 +134,28 @@ impl SignalFile {
         if self.source == Source::Picture { "pixel" } else { "sample" }
     }
 
+    /// The column of the real parts and perhaps that of the imaginary ones, if the file is a table.
+    pub(super) fn column_names(&self) -> &[String] {
+        if let Source::Columns(names) = &self.source { names } else { &[] }
+    }
+
     /// The columns that were read, such as `column 'depth'`.
     pub(super) fn columns(&self) -> Option<String> {
-        let Source::Columns(names) = &self.source else { return None };
-        let names: Vec<_> = names.iter().map(|name| quoted(name)).collect();
-        Some(format!("column{} {}", if names.len() > 1 { "s" } else { "" }, names.join(" and ")))
+        let names: Vec<_> = self.column_names().iter().map(|name| quoted(name)).collect();
+        let plural = if names.len() > 1 { "s" } else { "" };
+        (!names.is_empty()).then(|| format!("column{plural} {}", names.join(" and ")))
     }
 }
 
 impl SignalOptions {
     fn check(&self) -> Result<()> {
         let cause = match self.rate {
-            Some(rate) if !(rate.is_normal() && rate > 0.0) => {
-                format!("--rate must be a number above zero, and it is {rate}")
+            Some(rate) if !RATES.contains(&rate) => {
+                format!(
+                    "--rate must be above zero, from {:e} to {:e}, and it is {rate:?}",
+                    RATES.start(),
+                    RATES.end()
+                )
             }
             _ if self.imaginary.is_some() && self.column.is_none() => {
                 "--imaginary needs --column, for the real parts".to_owned()

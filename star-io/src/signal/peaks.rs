@@ -59,6 +59,8 @@ pub(super) struct Search<'a> {
     /// Whether it is a real signal's, so that half of it mirrors the rest.
     pub is_mirrored: bool,
     pub rate: f64,
+    /// A maximum below this share of the strongest is rounding noise.
+    pub floor: f64,
 }
 
 /// A magnitude's bits, which order as it does, and its offset. Of equals, the first is the greater.
@@ -92,7 +94,9 @@ impl Search<'_> {
         });
         let mut found: Vec<_> = of_tasks.flat_map_iter(|(best, ..)| best).collect();
         found.sort_unstable();
-        found.into_iter().take(most).map(|Reverse(rank)| self.peak(rank)).collect()
+        let least = found.first().map_or(0.0, |Reverse(rank)| self.floor * f64::from_bits(rank.0));
+        let peaks = found.into_iter().take(most).map(|Reverse(rank)| self.peak(rank));
+        peaks.take_while(|peak| peak.magnitude >= least).collect()
     }
 
     /// The ways from a bin to its neighbours, each a list of axes and of how far to go round them.

@@ -5,6 +5,7 @@ use star_core::Device;
 use star_fft::associative;
 
 use super::grid::Grid;
+use super::read::Span;
 use super::samples::Form;
 use super::transform::Job;
 use super::{SignalFile, Spectrum};
@@ -61,7 +62,7 @@ impl SpectrumQuery {
         Self { axes: Some(axes.to_vec()), ..self }
     }
 
-    /// Fills each transformed axis with zeros, up to a power of two.
+    /// Fills each transformed axis of a signal with zeros, up to a power of two.
     pub fn pad(self) -> Self {
         Self { pads: true, ..self }
     }
@@ -88,8 +89,8 @@ impl SpectrumQuery {
         let axes = self.axes.as_deref();
         let cause = if self.length.is_some() && !is_real_inverse {
             "--length is for --inverse with --real".to_owned()
-        } else if self.pads && is_real_inverse {
-            "--pad would move the bins that --inverse with --real mirrors".to_owned()
+        } else if self.pads && self.is_inverse {
+            "--pad is not for --inverse: zeros at the end of a spectrum would change its frequencies".to_owned()
         } else if self.bits.is_some_and(|bits| !widths.contains(&bits)) {
             format!("--bits must be from {} to {}", widths.start(), widths.end())
         } else if axes.is_some_and(<[_]>::is_empty) {
@@ -121,12 +122,15 @@ impl SpectrumQuery {
         for &axis in grid.axes.iter().filter(|_| self.pads) {
             grid.shape[axis] = grid.shape[axis].next_power_of_two();
         }
+        if is_inverse {
+            check_spans(file, &grid, is_real)?;
+        }
         if is_real && is_inverse {
             let halved = grid.halved_axis();
             grid.shape[halved] = self.real_length(grid.shape[halved], &mut notes)?;
         }
         if bits.is_some() {
-            check_associative(&grid)?;
+            check_associative(&grid, is_inverse)?;
         }
         let is_real_signal = match is_inverse {
             true => is_real,
@@ -184,7 +188,30 @@ impl SpectrumQuery {
     }
 }
 
-fn check_associative(grid: &Grid) -> Result<()> {
+/// Refuses to take half of a spectrum for the whole, or the whole for a half.
+fn check_spans(file: &SignalFile, grid: &Grid, is_real: bool) -> Result<()> {
+    let spans = || file.spans.iter().filter(|(axis, _)| grid.is_transformed(*axis));
+    let half = spans().find(|(_, span)| *span == Span::Half).map(|&(axis, _)| axis);
+    let cause = match half {
+        Some(_) if !is_real => {
+            "no frequency is negative on an axis, as in half of a real signal's spectrum; \
+            pass --real, or if the spectrum is whole, --column real --imaginary imag"
+                .to_owned()
+        }
+        Some(axis) if axis != grid.halved_axis() => {
+            format!(
+                "the frequencies show that axis {axis} is the halved one; put it last in --axes"
+            )
+        }
+        None if is_real && file.spans.contains(&(grid.halved_axis(), Span::Whole)) => {
+            "the spectrum has its negative frequencies, so it is whole; leave out --real".to_owned()
+        }
+        _ => return Ok(()),
+    };
+    Err(misfit(cause))
+}
+
+fn check_associative(grid: &Grid, is_inverse: bool) -> Result<()> {
     let mut lengths = grid.lengths();
     if lengths.len() > 2 {
         let axes = lengths.len();
@@ -192,9 +219,10 @@ fn check_associative(grid: &Grid) -> Result<()> {
             "--method associative takes 1 or 2 axes, not {axes}; pass --axes"
         )));
     }
+    let remedy = if is_inverse { "" } else { "; pass --pad" };
     lengths.find(|length| !length.is_power_of_two()).map_or(Ok(()), |length| {
         Err(misfit(format!(
-            "--method associative needs a power of two, and the length is {length}; pass --pad"
+            "--method associative needs a power of two, and the length is {length}{remedy}"
         )))
     })
 }

@@ -96,6 +96,8 @@ impl Spectrum<'_> {
             "input_shape": file.shape(),
             "output_shape": self.shape(),
             "axes": grid.axes,
+            "column": file.column_names().first(),
+            "imaginary": file.column_names().get(1),
             "rate": file.rate(),
             "precision": self.values.form.precision_name(),
             "method": self.method(),

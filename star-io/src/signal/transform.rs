@@ -18,6 +18,9 @@ use crate::error::{Error, ErrorKind, Result};
 /// What the associative engine takes and gives.
 const WIDEST: Form = Form { precision: Precision::F64, is_complex: true };
 
+/// The last bits of its results, which rounding reaches.
+const NOISY_BITS: f64 = 5.0;
+
 /// A transform of a file, with all of its settings decided.
 pub(super) struct Job<'f> {
     pub file: &'f SignalFile,
@@ -50,17 +53,29 @@ impl<'f> Job<'f> {
             (None, true) => self.on_floats::<f32>(&input, device, memory),
             (None, false) => self.on_floats::<f64>(&input, device, memory),
         };
-        let (values, plan_time) = result.map_err(|error| error.for_job(purpose))?;
+        let is_limited = budget.is_users_limit(device.memory_limit());
+        let (values, plan_time) = result.map_err(|error| error.for_job(purpose, is_limited))?;
         refuse_overflow(&values)?;
 
         let is_real_signal =
             self.is_real_signal || self.is_inverse && self.grid.is_mirrored(&input);
         let (grid, rate) = (&self.grid, self.file.rate().unwrap_or(1.0));
         let bins = if self.is_inverse { &input } else { &values };
-        let peaks = Search { grid, bins, is_mirrored: is_real_signal, rate }.strongest(self.peaks);
+        let search =
+            Search { grid, bins, is_mirrored: is_real_signal, rate, floor: self.noise_floor() };
+        let peaks = search.strongest(self.peaks);
         let (device, solve_time) = (device.info().name.clone(), start.elapsed() - plan_time);
         let job = Self { is_real_signal, ..self };
         Ok(Spectrum { job, values, peaks, device, plan_time, solve_time })
+    }
+
+    /// The share of a peak that rounding may scatter to other bins. For floats it is the last
+    /// quarter of the digits, since the samples were calculated too: `sin(x)` is only as exact as `x`.
+    fn noise_floor(&self) -> f64 {
+        let epsilon = self.file.samples.form.epsilon().max(Form::real(self.precision).epsilon());
+        let bits = self.bits.filter(|_| !self.is_inverse);
+        let fixed_point = bits.map_or(0.0, |bits| (NOISY_BITS - bits as f64).exp2().min(0.5));
+        epsilon.powf(0.75).max(fixed_point)
     }
 
     /// What the engine takes, and what it gives.

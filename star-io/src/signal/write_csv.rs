@@ -30,9 +30,7 @@ impl Spectrum<'_> {
             true => Place::Bin,
         };
         let mut header: Vec<_> = (0..rank).map(|axis| place(axis).column(axis, rank)).collect();
-        let frequency_of =
-            |&axis: &usize| Place::Bin.column(axis, rank).replace("bin", "frequency");
-        header.extend(in_bins.iter().map(frequency_of));
+        header.extend(in_bins.iter().map(|&axis| Place::frequency_column(axis, rank)));
         header.extend(PARTS[..form.parts()].iter().map(|&part| part.to_owned()));
         header.extend((!job.is_inverse).then(|| "magnitude".to_owned()));
 

@@ -20,6 +20,7 @@ pub(crate) struct Survey {
     pub profiles: Vec<Profile>,
     /// All that was assumed or skipped in reading the file.
     pub notes: Vec<String>,
+    pub has_blank_lines: bool,
 }
 
 struct Part {
@@ -48,8 +49,9 @@ impl CsvTable {
             guesses.par_iter().map(|bytes| self.survey_part(bytes.clone(), columns)).collect();
 
         let profiles = vec![Profile::default(); columns.len()];
+        let notes = self.text.notes.clone();
         let mut survey =
-            Survey { rows: 0, chunks: Vec::new(), profiles, notes: self.text.notes.clone() };
+            Survey { rows: 0, chunks: Vec::new(), profiles, notes, has_blank_lines: false };
         let (mut start, mut first_comment, mut first_blank) = (self.layout.body.start, None, None);
         for (guess, part) in guesses.into_iter().zip(parts) {
             let part = if guess.start == start {
@@ -73,6 +75,7 @@ impl CsvTable {
                 .push(format!("comment lines among the rows were skipped, from line {line} on"));
         }
         survey.notes.extend(self.blank_line_note(first_blank));
+        survey.has_blank_lines = first_blank.is_some();
         Ok(survey)
     }
 

@@ -1,6 +1,7 @@
 //! The readers of signal files.
 
 mod array;
+mod doubts;
 mod picture;
 mod places;
 mod table;
@@ -8,7 +9,7 @@ mod wav;
 
 use std::path::Path;
 
-pub(super) use self::places::{PARTS, Place};
+pub(super) use self::places::{PARTS, Place, Span};
 use super::SignalOptions;
 use super::file::Source;
 use super::samples::{Samples, index_of};
@@ -24,6 +25,8 @@ pub(super) struct Contents {
     pub source: Source,
     /// The axes that are not a batch.
     pub axes: Vec<usize>,
+    /// The axes of a spectrum whose frequencies the file gives.
+    pub spans: Vec<(usize, Span)>,
     pub rate: Option<f64>,
     pub notes: Vec<String>,
 }
@@ -32,7 +35,7 @@ impl Contents {
     /// Samples with no batch, no rate and nothing to note.
     fn plain(samples: Samples, source: Source) -> Self {
         let axes = (0..samples.shape.len()).collect();
-        Self { samples, source, axes, rate: None, notes: Vec::new() }
+        Self { samples, source, axes, spans: Vec::new(), rate: None, notes: Vec::new() }
     }
 }
 

@@ -29,6 +29,19 @@ impl Place {
         };
         if rank == 1 { name.to_owned() } else { format!("{name}_{axis}") }
     }
+
+    /// The name of the column with the frequencies of the bins on `axis`.
+    pub fn frequency_column(axis: usize, rank: usize) -> String {
+        Self::Bin.column(axis, rank).replace("bin", "frequency")
+    }
+}
+
+/// Which bins an axis of a spectrum has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(in crate::signal) enum Span {
+    Whole,
+    /// Those that a real transform keeps, of which none has a negative frequency.
+    Half,
 }
 
 /// The columns of such a file.
@@ -60,8 +73,28 @@ impl Places {
         is_ours.then_some(Self { axes, parts })
     }
 
-    pub fn transformed_axes(&self) -> Vec<usize> {
-        (0..self.axes.len()).filter(|&axis| self.axes[axis].1 != Place::Batch).collect()
+    /// In the array's order, but with a halved axis last, where a real transform has it.
+    pub fn transformed_axes(&self, spans: &[(usize, Span)]) -> Vec<usize> {
+        let mut axes: Vec<_> =
+            (0..self.axes.len()).filter(|&axis| self.axes[axis].1 != Place::Batch).collect();
+        axes.sort_by_key(|&axis| spans.contains(&(axis, Span::Half)));
+        axes
+    }
+
+    /// The span of each axis that has frequencies, by the sign of its last one.
+    pub fn spans(&self, table: &CsvTable) -> Vec<(usize, Span)> {
+        let (rank, mut rows) = (self.axes.len(), table.all_rows());
+        let last = std::iter::from_fn(|| Some(rows.next_checked()?.0)).last();
+        let mut rows = table.rows(last.map_or(0..0, |offset| offset..offset + 1));
+        let Some((_, cells)) = rows.next_checked() else { return Vec::new() };
+        let span = |axis| {
+            let text = cells[table.find(&Place::frequency_column(axis, rank)).ok()?].bare();
+            let frequency =
+                number(text, DecimalMark::Point).or(number(text, DecimalMark::Comma))?;
+            (frequency != 0.0)
+                .then_some((axis, if frequency < 0.0 { Span::Whole } else { Span::Half }))
+        };
+        (0..rank).filter(|&axis| self.axes[axis].1 == Place::Bin).filter_map(span).collect()
     }
 
     /// The shape of the array, which the `rows` rows must fill in order. Sorting or filtering them

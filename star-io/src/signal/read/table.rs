@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use star_algos::paths::Precision;
 
 use super::places::Places;
-use super::{Contents, PURPOSE, wrong};
+use super::{Contents, PURPOSE, doubts, wrong};
 use crate::cell::{self, Decimal, Look, Numeral};
 use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::options::DecimalMark;
@@ -21,22 +21,34 @@ pub(super) fn read(text: Text, options: &SignalOptions) -> Result<Contents> {
         Some(places) => places.parts.clone(),
         None => choose_columns(&table, options)?,
     };
-    if options.text.header.is_none() {
-        columns.iter().try_for_each(|&column| refuse_gap_as_header(&table, column))?;
-    }
     let survey = table.survey(&columns)?;
     if survey.rows == 0 {
         return Err(no_rows());
     }
-    let floats = Floats::Double(read_numbers(&table, &columns, &survey)?);
+    let is_lone = table.columns().len() == 1;
+    if is_lone && survey.has_blank_lines {
+        doubts::refuse_blank_lines(&table)?;
+    }
+    let numbers = read_numbers(&table, &columns, &survey)?;
+    let mut doubts = Vec::new();
+    for &column in &columns {
+        doubts.extend(doubts::check_name(&table, column, options)?);
+    }
+    if options.column.is_none() && places.is_none() {
+        doubts.extend(doubts::check_other_columns(&table, columns[0], &numbers)?);
+    }
+    // To those of the text, the survey of a lone column adds only its advice on blank lines.
+    let notes = [if is_lone { table.text.notes.clone() } else { survey.notes }, doubts].concat();
+
+    let spans = places.as_ref().map(|places| places.spans(&table)).unwrap_or_default();
     let (shape, axes) = match &places {
-        Some(places) => (places.shape(&table, survey.rows)?, places.transformed_axes()),
+        Some(places) => (places.shape(&table, survey.rows)?, places.transformed_axes(&spans)),
         None => (vec![survey.rows], vec![0]),
     };
     let form = Form { precision: Precision::F64, is_complex: columns.len() == 2 };
     let names = columns.iter().map(|&column| table.columns()[column].clone()).collect();
-    let (samples, source) = (Samples { shape, form, floats }, Source::Columns(names));
-    Ok(Contents { samples, source, axes, rate: None, notes: survey.notes })
+    let samples = Samples { shape, form, floats: Floats::Double(numbers) };
+    Ok(Contents { axes, spans, notes, ..Contents::plain(samples, Source::Columns(names)) })
 }
 
 fn no_rows() -> Error {
@@ -61,23 +73,12 @@ fn choose_columns(table: &CsvTable, options: &SignalOptions) -> Result<Vec<usize
         _ if rows == 1 && !table.has_header() => {
             "the numbers are all in one row; put each sample on a line of its own".to_owned()
         }
+        _ if doubts::may_have_decimal_commas(table) => {
+            "each line is one number or two; pass --decimal comma for one, or --column to choose from two".to_owned()
+        }
         _ => format!("several columns hold numbers: {}; pass --column", table.listed(numeric)),
     };
     Err(Error::new(ErrorKind::Query, cause))
-}
-
-/// A first sample such as `NaN` would pass for the name of its column, and so be lost.
-fn refuse_gap_as_header(table: &CsvTable, column: usize) -> Result<()> {
-    let name = &table.columns()[column];
-    let is_gap = cell::is_numeric(name) && !cell::is_number(name)
-        || cell::look(name) == Look::Placeholder && table.columns().len() == 1;
-    if !is_gap {
-        return Ok(());
-    }
-    let doubt =
-        "could be a column's name or a gap in the signal; if it is a name, pass --header yes";
-    let offset = table.text.content.find(name.as_str()).unwrap_or(0);
-    Err(table.text.error_at(offset, ErrorKind::Content, format!("{} {doubt}", quoted(name))))
 }
 
 /// The cells of `columns` as floats, row after row.

@@ -32,10 +32,12 @@ struct Chunks<'a> {
     data: &'a [u8],
     /// Whether the header gives the length of the data.
     is_measured: bool,
+    /// The bytes after the data that belong to no other chunk.
+    stray: usize,
 }
 
 pub(super) fn read(bytes: &Bytes) -> Result<Contents> {
-    let Chunks { format, data, is_measured } = Chunks::find(&bytes.content)?;
+    let Chunks { format, data, is_measured, stray } = Chunks::find(&bytes.content)?;
     let (channels, rate, frame) = (format.get(2, 2)?, format.get(4, 4)?, format.get(12, 2)?);
     if channels == 0 || frame == 0 || frame % channels != 0 {
         let channels = counted(channels, "channel");
@@ -62,12 +64,18 @@ pub(super) fn read(bytes: &Bytes) -> Result<Contents> {
         ((number.to_f64() - silence) * scale).into()
     })?;
     let open_end = "the WAV header gives no length, so the sound was read to the end of the file";
+    let left_over = || {
+        format!(
+            "skipped {} after the sound; if that is sound too, the length in the WAV header is wrong",
+            counted(stray, "byte")
+        )
+    };
+    let notes = [(!is_measured).then(|| open_end.to_owned()), (stray > 0).then(left_over)];
     Ok(Contents {
-        samples,
-        source: Source::Sound,
         axes: vec![shape.len() - 1],
         rate: (rate > 0).then_some(rate as f64),
-        notes: Vec::from_iter((!is_measured).then(|| open_end.to_owned())),
+        notes: notes.into_iter().flatten().collect(),
+        ..Contents::plain(samples, Source::Sound)
     })
 }
 
@@ -117,11 +125,22 @@ impl<'a> Chunks<'a> {
     }
 
     fn new(format: Fields<'a>, rest: &'a [u8], length: usize) -> Result<Self> {
-        match rest.get(..length) {
-            Some(data) => Ok(Self { format, data, is_measured: true }),
+        let unmeasured = Self { format, data: rest, is_measured: false, stray: 0 };
+        match rest.split_at_checked(length) {
+            Some((data, after)) => {
+                let bytes = after.get(length % 2..).unwrap_or_default();
+                let stray = Fields { bytes, ..format }.beyond_chunks();
+                // A recorder that was interrupted leaves the length at 0.
+                let is_unfinished = length == 0 && stray > 0;
+                Ok(if is_unfinished {
+                    unmeasured
+                } else {
+                    Self { format, data, is_measured: true, stray }
+                })
+            }
             // sox rounds its figure down to whole frames.
             None if UNKNOWN_LENGTHS.iter().any(|known| known.abs_diff(length) < 256) => {
-                Ok(Self { format, data: rest, is_measured: false })
+                Ok(unmeasured)
             }
             None => Err(wrong(format!(
                 "the WAV header promises {length} bytes of sound, and the file has {}",
@@ -132,6 +151,18 @@ impl<'a> Chunks<'a> {
 }
 
 impl Fields<'_> {
+    /// How many bytes are left after the whole chunks at the start, such as those of tags.
+    fn beyond_chunks(mut self) -> usize {
+        while let Ok(length) = self.get(4, 4)
+            && self.bytes[..4].iter().all(|byte| matches!(byte, b' '..=b'~'))
+            && !self.bytes.starts_with(b"data")
+            && length <= self.bytes.len() - 8
+        {
+            self.bytes = self.bytes.get(8 + length.next_multiple_of(2)..).unwrap_or_default();
+        }
+        self.bytes.len()
+    }
+
     /// The number in `width` bytes from `start`.
     fn get(self, start: usize, width: usize) -> Result<usize> {
         let bytes = self.bytes.get(start..start + width);

@@ -19,7 +19,7 @@ fn a_column_as_people_save_it_gives_the_same_samples() {
     let utf16 = "\u{feff}depth\r\n0.5\r\n-12\r\n1000\r\n".encode_utf16().flat_map(u16::to_le_bytes);
     let files: [Vec<u8>; 8] = [
         "0.5\n-12\n1000".into(),
-        "\u{feff}depth\r .5 \r\r-12.\r1e3\r".into(),
+        "\u{feff}depth\r\r .5 \r-12.\r1e3\r\r".into(),
         "depth\n0,5\n\u{2212}12\n1.000,0\n".into(),
         "Tide gauge\n\nday;depth\nMon;0,5\nTue;-12\nWed;1 000\n;\n".into(),
         "date\tdepth\n2024-01-01\t0.5\n2024-01-02\t-12\n2024-01-03\t1,000\n".into(),
@@ -69,9 +69,6 @@ fn a_gap_or_text_is_refused_with_its_line() {
     assert_refused(read("1,2,3,4\n"), &["one row"]);
     assert_refused(read("t,x\n"), &["no samples"]);
     assert_refused(read("a,b\nc,d\n"), &["no column holds numbers"]);
-    assert!(
-        read("x\n1\n\n2\n").unwrap().notes()[0].contains("empty lines were skipped, from line 3")
-    );
 }
 
 #[test]
@@ -115,4 +112,77 @@ fn a_spectrum_has_numpys_frequencies_and_must_stay_in_order() {
     assert_refused(read("bin,real,imag\n0,1,0\n2,1,0\n1,1,0\n"), &["line 3", "'2' in place of 1"]);
     assert_refused(read("bin_0,bin_1,real\n0,0,1\n0,1,1\n1,0,1\n"), &["3 rows", "[2, 2]"]);
     assert_refused(read("bin,real\n1e30,1\n"), &["line 2"]);
+}
+
+#[test]
+fn a_blank_line_between_the_samples_of_a_lone_column_is_a_gap() {
+    for end in ["\n", "\r\n", "\r"] {
+        let read = |lines: &str| read(lines.replace('|', end));
+        let gaps = [("v|1|2||4|5|", 4), ("1| |2|4", 2), ("v|1||2||4|", 3), ("v||1||2||||4||", 7)];
+        for (lines, line) in gaps {
+            assert_refused(read(lines), &[&format!("line {line}: "), "is a gap"]);
+        }
+        for lines in ["||v|||1|2|4|||", "v||1||2||4||", "v||1||2||4", "d,v|a,1||b,2|c,4|"] {
+            assert_eq!(read(lines).unwrap().notes(), [""; 0], "{lines}");
+            assert_eq!(reals(read(lines)), [1.0, 2.0, 4.0], "{lines}");
+        }
+        assert_eq!(reals(read("|1||2||4|")), [1.0, 2.0, 4.0]);
+    }
+}
+
+#[test]
+fn the_time_is_not_taken_for_a_signal_that_is_text() {
+    let prices = "year,site,price\n1700,a,$5.00\n1701,b,$6.10\n1702,c,$3.00\n";
+    let cases = [
+        (prices, "'$5.00' in column 'price' is not a number"),
+        ("t,x\n0.333,5 units\n0.667,6 units\n1,2 units\n", "'5 units' in column 'x'"),
+        ("year,x\n1702,\n1701,\n1700,\n", "column 'x' has an empty cell"),
+        ("x,n\nlow,1\nhigh,2\nlow,3\n", "'low' in column 'x'"),
+    ];
+    for (csv, fault) in cases {
+        assert_refused(read(csv), &["line 2: ", fault, "--column settles"]);
+    }
+    assert_eq!(reals(column(prices, "year")), [1700.0, 1701.0, 1702.0]);
+    assert_eq!(reals(read("day,x\n2024-01-01,1\n2024-01-02,2\n")), [1.0, 2.0]);
+    assert_eq!(reals(read("day,x\nMon,7\nTue,7\n")), [7.0, 7.0]);
+    let uneven = read(prices.replace("1702", "1710")).unwrap();
+    assert!(uneven.notes()[0].contains("so column 'year' was read"));
+}
+
+#[test]
+fn a_mistyped_first_sample_is_not_taken_for_a_name() {
+    for first in ["1.O", "l.5", "1..2", "-3x", "$5", "1 2"] {
+        assert_refused(read(format!("{first}\n2\n3\n5\n")), &["line 1: ", first, "--header yes"]);
+    }
+    assert_refused(read("Mon,1.O\nTue,2\nWed,7\nThu,3\n"), &["line 1: ", "mistyped"]);
+    assert_eq!(reals(read_with("5V\n2\n3\n", |o| o.text.header = Some(true))), [2.0, 3.0]);
+    assert_eq!(reals(column("5V\n2\n3\n", "5V")), [2.0, 3.0]);
+    assert_eq!(read("x1\n2\n3\n").unwrap().notes(), [""; 0]);
+    assert!(read("12 kg\n2\n3\n").unwrap().notes()[0].contains("'12 kg' on line 1"));
+}
+
+#[test]
+fn decimal_commas_without_a_header_get_their_own_remedy() {
+    let csv = "1,5\n2,25\n-3,5\n";
+    assert_refused(read(csv), &["--decimal comma", "--column"]);
+    let comma = read_with(csv, |o| o.text.decimal = Some(star_io::DecimalMark::Comma));
+    assert_eq!(reals(comma), [1.5, 2.25, -3.5]);
+    assert_refused(read("1,5\n2,-25\n"), &["several columns hold numbers"]);
+}
+
+#[test]
+fn half_a_spectrum_and_a_whole_one_are_told_apart() {
+    let values = noise(&[4, 6], false, &mut StdRng::seed_from_u64(8));
+    let (file, cpu) = (array(&[4, 6], &values), Device::cpu());
+    let saved = |query| read(as_csv(&run(&file, query))).unwrap();
+    for axes in [&[0, 1][..], &[1, 0], &[0], &[1]] {
+        let (half, whole) = (saved(along(axes).real()), saved(along(axes)));
+        assert_refused(query().inverse().run(&half, &cpu), &["pass --real"]);
+        assert_refused(query().inverse().real().run(&whole, &cpu), &["leave out --real"]);
+        let restored = run(&half, query().inverse().real());
+        assert_eq!(restored.shape(), [4, 6]);
+        assert!(restored.values().zip(&values).all(|(a, b)| (a - b).norm() < 1e-14), "{axes:?}");
+    }
+    let half = saved(query().real());
+    assert_refused(along(&[1, 0]).inverse().real().run(&half, &cpu), &["axis 1", "last in --axes"]);
 }

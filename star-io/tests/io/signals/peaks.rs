@@ -138,3 +138,36 @@ fn huge_and_tiny_signals_keep_their_magnitudes() {
         assert!((run(&file, query()).peaks()[0].magnitude() / scale - 4.0).abs() < 1e-12);
     }
 }
+
+#[test]
+fn the_rounding_of_a_tone_makes_no_peaks_but_a_faint_tone_does() {
+    // Unlike `wave`, this has the error of a large angle.
+    let tone = |time: f64| Complex::from((TAU * 50.0 * time).sin());
+    let cases = [
+        (1000, query(), 1e-10),
+        (1000, query().precision(Precision::F32), 1e-4),
+        (1024, query().associative(24), 1e-4),
+        (1024, query().associative(16), 1e-2),
+    ];
+    for (len, query, faint) in cases {
+        assert_eq!(bins(&run(&signal(len, tone), query.clone())), [50], "{query:?}");
+        let both = signal(len, |time| tone(time) + faint * wave(200.0, time));
+        assert_eq!(bins(&run(&both, query.clone())), [50, 200], "{query:?}");
+    }
+    let singles = (0..1000).flat_map(|n| (tone(f64::from(n) / 1000.0).re as f32).to_le_bytes());
+    let file = read(npy("'<f4'", "False", "(1000,)", &singles.collect::<Vec<_>>())).unwrap();
+    assert_eq!(bins(&run(&file, query().precision(Precision::F64))), [50]);
+}
+
+#[test]
+fn every_rate_that_is_taken_gives_finite_figures() {
+    let at = |rate| read_with("1\n0\n-1\n0\n", |options| options.rate = Some(rate));
+    for rate in [1e-100, 1e100] {
+        let file = at(rate).unwrap();
+        let peak = run(&file, query()).peaks()[0].clone();
+        assert_eq!((peak.frequency()[0], peak.period()), (rate / 4.0, 4.0 / rate));
+    }
+    for (rate, shown) in [(1e308, "is 1e308"), (1e-320, "is 1e-320"), (-1e300, "is -1e300")] {
+        assert_refused(at(rate), &["from 1e-100 to 1e100", shown]);
+    }
+}

@@ -96,3 +96,9 @@ fn any_shape_and_any_range_can_be_drawn() {
         assert!(drawing.ends_with("</svg>\n"));
     }
 }
+
+#[test]
+fn an_svg_keeps_the_letters_of_any_script() {
+    let file = read("Уровень 水位\n1\n0\n-1\n0\n").unwrap();
+    assert!(svg(&run(&file, query())).contains("'Уровень 水位'"));
+}

@@ -112,3 +112,19 @@ fn a_wrong_file_is_refused() {
     }
     assert!((0..whole.len()).all(|length| read(&whole[..length]).is_err()));
 }
+
+#[test]
+fn sound_beyond_the_length_in_the_header_is_not_lost_in_silence() {
+    let (header, data) = (format(1, 1, 16), integers(2).repeat(3));
+    let cut_at = |length| read([&wav(&header, &data[..length]), &data[length..]].concat());
+    assert_eq!(reals(cut_at(0)), SAMPLES.repeat(3));
+    assert!(cut_at(0).unwrap().notes()[0].contains("no length"));
+    assert_eq!(reals(cut_at(8)), SAMPLES);
+    assert!(cut_at(8).unwrap().notes()[0].contains("skipped 16 bytes after the sound"));
+
+    let tagged = |data: &[u8]| {
+        read([wav(&format(1, 1, 8), data), chunk("LIST", b"odd"), chunk("id3 ", b"")].concat())
+    };
+    assert_eq!(tagged(&[1, 2, 3]).unwrap().notes(), [""; 0]);
+    assert_refused(tagged(&[]), &["no samples"]);
+}

@@ -110,6 +110,8 @@ fn a_job_that_does_not_fit_its_file_is_refused() {
         (query().length(2), ErrorKind::Syntax, "--inverse"),
         (query().associative(16), ErrorKind::Query, "--axes"),
         (query().associative(16).axes(&[1]), ErrorKind::Query, "--pad"),
+        (query().inverse().pad(), ErrorKind::Syntax, "--pad is not for --inverse"),
+        (query().inverse().real().pad(), ErrorKind::Syntax, "--pad is not for --inverse"),
         (query().associative(33), ErrorKind::Syntax, "from 4 to 32"),
         (query().precision(Precision::F32), ErrorKind::Overflow, "--precision f64"),
     ];
@@ -129,9 +131,44 @@ fn a_size_beyond_memory_is_refused_with_both_figures() {
     let sliced = query().pad().associative(32).run(&file, &Device::cpu());
     assert_refused(sliced, &["needs at least 25.0 MiB", "allows 2.0 MiB"]);
 
-    // Only the plan knows what a large prime takes.
     let small = Device::cpu_with(&star_core::Options::default().memory_limit(1 << 16)).unwrap();
-    assert_refused(query().run(&file, &small), &["65537 samples needs at least", "and cpu has"]);
+    let unlimited = array(&[65537], &[Complex::ONE; 65537]);
+    assert_refused(
+        query().run(&unlimited, &small),
+        &["65537 samples needs at least", "and cpu has"],
+    );
+}
+
+#[test]
+fn the_memory_of_a_large_prime_is_known_before_any_is_taken() {
+    let single = query().precision(Precision::F32);
+    let cases = [
+        (100_003, "'<f8'", query()),
+        (2 * 70_001, "'<f8'", query()),
+        (90_001, "'<f8'", single),
+        (65_537, "'<c16'", query().inverse()),
+        (75_011, "'<c16'", query().inverse()),
+        (50_002, "'<c16'", query().inverse().real().length(100_003)),
+    ];
+    for (len, descr, query) in cases {
+        let data = vec![0; len * if descr == "'<f8'" { 8 } else { 16 }];
+        let bytes = npy(descr, "False", &format!("({len},)"), &data);
+        let under = |mebibytes: f64| {
+            let limit = (mebibytes * f64::from(1 << 20)) as usize;
+            let file =
+                read_with(&bytes, |options| options.text.memory_limit = Some(limit)).unwrap();
+            let cpu = Device::cpu_with(&star_core::Options::default().memory_limit(limit)).unwrap();
+            let refusal = query.run(&file, &cpu).err().map(|error| error.to_string());
+            (refusal, cpu.stats().bytes_allocated)
+        };
+        let (Some(refusal), 0) = under(3.0) else { panic!("{len}: {:?}", under(3.0)) };
+        assert!(refusal.contains("--memory-limit allows 3.0 MiB"), "{refusal}");
+        let needed: f64 = refusal
+            .split(' ')
+            .find_map(|word| word.parse().ok().filter(|_| word.contains('.')))
+            .unwrap();
+        assert_eq!(under(1.03 * needed).0, None, "{len}");
+    }
 }
 
 #[test]
