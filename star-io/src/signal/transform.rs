@@ -131,10 +131,16 @@ impl<'f> Job<'f> {
             (Instant::now(), Transform::new(&self.grid.shape).axes(&self.grid.axes));
         let before = device.stats().bytes_in_use;
         // On a CPU, the plan's tables and its scratch are the host's memory too.
-        let planned = |scratch: usize| {
-            let tables = device.stats().bytes_in_use.saturating_sub(before);
-            let on_host = if device.info().kind == DeviceKind::Cpu { tables + scratch } else { 0 };
-            budget.claim(on_host, purpose).map(|()| start.elapsed())
+        let planned = |scratch: usize| -> Result<Duration> {
+            let stats = device.stats();
+            if device.info().kind == DeviceKind::Cpu {
+                budget.claim(stats.bytes_in_use.saturating_sub(before) + scratch, purpose)?;
+                // What planning left in the pool would stay beside a scratch that it cannot hold.
+                if stats.bytes_pooled < scratch {
+                    device.trim()?;
+                }
+            }
+            Ok(start.elapsed())
         };
         let plan_time;
         if self.is_real_signal {
