@@ -13,6 +13,8 @@ pub struct Layout {
     pub line_strides: [usize; 2],
     pub parts: [Parts; 2],
     pub len: usize,
+    /// The points in each row of a line that is folded.
+    pub row: usize,
     /// The factors for forward and inverse transforms, with a vector's worth of room at their end.
     pub tables: Option<[usize; 2]>,
 }
@@ -73,6 +75,17 @@ impl Line {
     #[inline(always)]
     pub fn is_dense<V: Vector>(self) -> bool {
         self.stride == V::ELEMENT && self.parts == Parts::Adjacent
+    }
+
+    /// A spectrum from bin 1 on. A real line is a packed one, with only the real part of bin 0.
+    #[inline(always)]
+    pub fn after_bin_0<V: Vector>(self) -> Self {
+        let (stride, parts) = match self.parts {
+            Parts::RealOnly if 2 * self.stride == V::ELEMENT => (V::ELEMENT, Parts::Adjacent),
+            Parts::RealOnly => (2 * self.stride, Parts::Apart(self.stride)),
+            parts => (self.stride, parts),
+        };
+        Self { address: self.address + self.stride, stride, parts }
     }
 
     #[inline(always)]

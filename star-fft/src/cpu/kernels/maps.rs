@@ -151,11 +151,61 @@ impl LineKernel for Mirror {
             if span.start == 0 {
                 target.set::<V>(0, Complex { im: V::Real::default(), ..source.get::<V>(0) });
             }
-            for_vectors!((item, count) in span.start..span.end, source, target => {
-                let x: V = source.load(item + 1, count);
+            let bins = source.after_bin_0::<V>();
+            for_vectors!((item, count) in span.start..span.end, bins, target => {
+                let x: V = bins.load(item, count);
                 target.store(item + 1, count, x);
                 target.store_back(layout.len - item - 1, count, x.conjugate());
             });
+        }
+    }
+}
+
+/// Of the spectrum of an odd number of real points, as rows of `row` bins, the first halves of the
+/// rows have every bin or its conjugate. Takes the first half of the spectrum from those, or back.
+/// The way back doubles the bins, which gives the same real parts as their conjugates would add.
+/// Item `i` is bin `i + 1`.
+pub struct Fold<const INVERSE: bool>;
+
+impl<const INVERSE: bool> LineKernel for Fold<INVERSE> {
+    #[inline(always)]
+    unsafe fn run_on<V: Vector>(source: Line, target: Line, layout: &Layout, span: &Span) {
+        let (spectrum, halves) = if INVERSE { (source, target) } else { (target, source) };
+        let (bins, two) = (spectrum.after_bin_0::<V>(), V::constant(2.0));
+        let (row, half) = (layout.row, layout.row / 2);
+        let rows = layout.len / row;
+        // SAFETY: the spectrum has `len / 2 + 1` bins, and each of the rows `half + 1`.
+        unsafe {
+            if span.start == 0 {
+                target.set::<V>(0, Complex { im: V::Real::default(), ..source.get::<V>(0) });
+            }
+            for index in (span.start + 1) / row..=span.end / row {
+                // The row starts at this bin, its half here, and the half of its conjugates there.
+                let (first, here, there) =
+                    (index * row, index * (half + 1), (rows - 1 - index) * (half + 1));
+                let column = |bin: usize| bin.clamp(span.start + 1, span.end + 1) - first;
+                let [start, middle, end] = [0, half + 1, row].map(|bin| column(first + bin));
+                if INVERSE && start == 0 {
+                    // The first column has both bins of a pair.
+                    halves.set::<V>(there + half + 1, Complex::default());
+                }
+                for_vectors!((column, count) in start..middle, bins, halves => {
+                    let (item, place) = (first + column - 1, here + column);
+                    match INVERSE {
+                        true => halves.store(place, count, bins.load::<V>(item, count).mul(two)),
+                        false => bins.store(item, count, halves.load::<V>(place, count)),
+                    }
+                });
+                for_vectors!((column, count) in middle..end, bins, halves => {
+                    let (item, place) = (first + column - 1, there + row - column);
+                    if INVERSE {
+                        let x: V = bins.load(item, count);
+                        halves.store_back(place, count, x.conjugate().mul(two));
+                    } else {
+                        bins.store(item, count, halves.load_back::<V>(place, count).conjugate());
+                    }
+                });
+            }
         }
     }
 }

@@ -22,7 +22,7 @@ use star_core::Simd;
 pub use forecast::Forecast;
 pub use line::{Layout, Span};
 use line::{LineKernel, OnLines};
-use maps::{Mirror, Multiply, Permute, RaderFilter, Untangle};
+use maps::{Fold, Mirror, Multiply, Permute, RaderFilter, Untangle};
 pub use moves::Move;
 use portable::Portable;
 use short::{Opening, Short};
@@ -72,6 +72,7 @@ pub struct Kernels {
     pub permute: Entry<Layout, Span>,
     pub rader_filter: [Entry<Layout, Span>; 2],
     pub mirror: Entry<Layout, Span>,
+    pub fold: [Entry<Layout, Span>; 2],
 }
 
 impl Kernels {
@@ -136,6 +137,7 @@ impl Kernels {
             permute: on_lines::<V, Permute>(),
             rader_filter: [on_lines::<V, RaderFilter<false>>(), on_lines::<V, RaderFilter<true>>()],
             mirror: on_lines::<V, Mirror>(),
+            fold: [on_lines::<V, Fold<false>>(), on_lines::<V, Fold<true>>()],
         }
     }
 }

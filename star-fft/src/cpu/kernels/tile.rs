@@ -27,7 +27,7 @@ pub struct Tile {
 
 impl Tile {
     #[inline(always)]
-    pub(super) fn address(&self, place: Place) -> usize {
+    pub fn address(&self, place: Place) -> usize {
         self.places[place as usize]
     }
 }

@@ -36,17 +36,18 @@ impl Planner {
             }
             Kind::ComplexToReal { halved } => {
                 let (len, to) = (job.axes[halved].len, output.along(halved));
-                let is_packed = !job.in_place && !axes.is_empty() && len.is_multiple_of(2);
-                let spectrum = if is_packed {
-                    self.complex_axes_packed(&axes, halved, &input, &output)
-                } else {
-                    let is_copied = !job.in_place && !axes.is_empty();
-                    let spectrum =
-                        if is_copied { self.scratch_grid(&input.axes) } else { input.clone() };
+                let spectrum = if job.in_place || axes.is_empty() {
+                    self.complex_axes(&axes, &input, &input, Role::default());
+                    input
+                } else if len == 1 {
+                    let spectrum = self.scratch_grid(&input.axes);
                     self.complex_axes(&axes, &input, &spectrum, Role::default());
                     spectrum
+                } else {
+                    self.complex_axes_packed(&axes, halved, &input, &output);
+                    output
                 };
-                self.complex_to_real(len, &spectrum.along(halved), &to, is_packed, scaled);
+                self.complex_to_real(len, &spectrum.along(halved), &to, scaled);
             }
         }
     }
@@ -76,33 +77,32 @@ impl Planner {
         Grid { start, axes }
     }
 
-    /// Transforms a spectrum that must not change into the real `output`, which lacks room for the
-    /// last bin along `halved`. Only its real part counts, and takes the place of bin 0's imaginary one.
-    fn complex_axes_packed(
-        &mut self,
-        axes: &[usize],
-        halved: usize,
-        input: &Grid,
-        output: &Grid,
-    ) -> Grid {
+    /// Transforms a spectrum that must not change into the real `output`, which lacks room for one
+    /// bin along `halved`. So one of which only the real part counts goes by way of scratch: the last
+    /// of an even length, to the place of bin 0's imaginary part, or bin 0 of an odd one, to the start.
+    fn complex_axes_packed(&mut self, axes: &[usize], halved: usize, input: &Grid, output: &Grid) {
         let (len, stride) = output.axes[halved];
-        let pairs = self.paired(&output.along(halved)).first;
+        let (first_whole, lone_bin, lone_place) =
+            if len.is_multiple_of(2) { (0, len / 2, 1) } else { (1, 0, 0) };
+        let bins = |first: usize, count: usize| {
+            let stride = input.axes[halved].1;
+            let mut bins = input.clone().with_axis(halved, count, stride);
+            bins.start.offset += first * stride;
+            bins
+        };
+        let mut pairs = self.paired(&output.along(halved)).first;
+        pairs.offset += first_whole * stride;
         let packed =
             Grid { start: pairs, ..output.clone() }.with_axis(halved, len / 2, pairs.stride);
-        let input_stride = input.axes[halved].1;
-        let all_but_last = input.clone().with_axis(halved, len / 2, input_stride);
-        self.complex_axes(axes, &all_but_last, &packed, Role::default());
+        self.complex_axes(axes, &bins(first_whole, len / 2), &packed, Role::default());
 
-        let mut last = input.clone().with_axis(halved, 1, input_stride);
-        last.start.offset += len / 2 * input_stride;
-        let scratch_in_use = self.scratch_in_use;
-        let transformed = self.scratch_grid(&last.axes);
-        self.complex_axes(axes, &last, &transformed, Role::default());
-        let mut second_points = output.along(halved);
-        second_points.first.offset += stride;
-        self.map(Operation::Copy { len: 1 }, &transformed.along(halved), &second_points);
+        let (lone, scratch_in_use) = (bins(lone_bin, 1), self.scratch_in_use);
+        let transformed = self.scratch_grid(&lone.axes);
+        self.complex_axes(axes, &lone, &transformed, Role::default());
+        let mut places = output.along(halved);
+        places.first.offset += lone_place * stride;
+        self.map(Operation::Copy { len: 1 }, &transformed.along(halved), &places);
         self.scratch_in_use = scratch_in_use;
-        packed
     }
 
     fn complex_axes(&mut self, axes: &[usize], from: &Grid, to: &Grid, mut role: Role) {

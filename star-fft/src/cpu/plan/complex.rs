@@ -39,7 +39,7 @@ impl Planner {
             false => self.registers.largest_radix,
         };
         if len <= longest || largest_prime(len) == Some(len) {
-            return self.pass(len, [from.first, to.first], loops, None, role);
+            return self.pass([len; 2], [from.first, to.first], loops, None, role);
         }
         let block = if are_columns { from.count() } else { 1 };
         self.in_blocks(block, len * element, from, to, &|planner, from, to| {
@@ -52,33 +52,45 @@ impl Planner {
         FAR_TILE_BYTES / if is_far { LEAST_FAR_ROW_BYTES } else { CACHE_LINE }
     }
 
-    /// Cooley and Tukey's method, with a point's index as digits: each pass transforms along one.
-    /// One pass also reverses their order, so the others can work in place. That is the first, unless
-    /// the target is real: it has no room for unfinished points, but then the source is scratch.
+    /// A real target has no room for unfinished points, but then the source is scratch.
     fn passes(&mut self, len: usize, are_columns: bool, from: &Lines, to: &Lines, role: Role) {
         let longest = self.longest_pass(from.first.is_far);
         let digits = pass_lengths(len, longest, are_columns, self.registers);
-        let is_reversed_last = to.first.parts == Parts::RealOnly;
-        let between = if is_reversed_last {
+        let between = if to.first.parts == Parts::RealOnly {
             from.clone()
         } else if from.first.starts_at(&to.first) {
             self.scratch_lines(len, if are_columns { to.first.stride } else { 0 }, to)
         } else {
             to.clone()
         };
-        let below = |digit: usize| digits[..digit].iter().product::<usize>();
-        let above = |digit: usize| digits[digit + 1..].iter().product::<usize>();
+        self.passes_along(&digits, &digits, [from, &between, to], role);
+    }
+
+    /// Cooley and Tukey's method, with a point's index as digits: each pass transforms along one.
+    /// One pass also reverses their order, so the others can work in place. That is the first, or the
+    /// last if the target is real. Only for its digit may `between` hold fewer values than there are.
+    pub fn passes_along(
+        &mut self,
+        digits: &[usize],
+        held: &[usize],
+        [from, between, to]: [&Lines; 3],
+        role: Role,
+    ) {
+        let is_reversed_last = to.first.parts == Parts::RealOnly;
+        let weight = |digit: usize| digits[digit + 1..].iter().product::<usize>();
+        let place = |is_reversed: bool, digit: usize| -> usize {
+            if is_reversed { &held[..digit] } else { &held[digit + 1..] }.iter().product()
+        };
         for current in 0..digits.len() {
             let is_last = current + 1 == digits.len();
-            let source = if current == 0 { from } else { &between };
-            let target = if is_last { to } else { &between };
-            let place = |is_reversed, digit| if is_reversed { below(digit) } else { above(digit) };
+            let source = if current == 0 { from } else { between };
+            let target = if is_last { to } else { between };
             let mut loops: Vec<Loop> = (0..digits.len())
                 .map(|digit| Loop {
-                    len: digits[digit],
+                    len: held[digit],
                     source: source.first.stride * place(current > 0 && !is_reversed_last, digit),
                     target: target.first.stride * place(is_last || !is_reversed_last, digit),
-                    position: if digit > current { above(digit) } else { 0 },
+                    position: if digit > current { weight(digit) } else { 0 },
                 })
                 .collect();
             let own = loops.remove(current);
@@ -87,22 +99,25 @@ impl Planner {
                 Side { stride: own.source, ..source.first },
                 Side { stride: own.target, ..target.first },
             ];
-            let twist = (!is_last).then(|| own.len * above(current));
+            let len = digits[current];
+            let points = if is_reversed_last { [own.len, len] } else { [len, own.len] };
+            let twist = (!is_last).then(|| len * weight(current));
             let role = Role { is_scaled: role.is_scaled && is_last, ..role };
-            self.pass(own.len, sides, Loop::simplify(loops), twist, role);
+            self.pass(points, sides, Loop::simplify(loops), twist, role);
         }
     }
 
     /// One pass, whose lanes take the loop that is cheapest to gather and scatter.
     fn pass(
         &mut self,
-        len: usize,
+        [given, kept]: [usize; 2],
         [source, target]: [Side; 2],
         mut outer: Vec<Loop>,
         twist: Option<usize>,
         role: Role,
     ) {
         let Registers { element, lanes, .. } = self.registers;
+        let len = given.max(kept);
         let accesses = |each: &Loop| {
             [source.access(each.source, element), target.access(each.target, element)]
         };
@@ -119,7 +134,8 @@ impl Planner {
         let width = (row_bytes / CACHE_LINE * CACHE_LINE / element)
             .min(lanes.len.next_multiple_of(self.registers.lanes));
         let radices = radices(len, self.registers);
-        let pass = Pass { len, radices, source, target, lanes, outer, width, twist, role };
+        let pass =
+            Pass { len, given, kept, radices, source, target, lanes, outer, width, twist, role };
         self.plan.steps.push(Step::Pass(pass));
     }
 }

@@ -53,6 +53,10 @@ pub enum Step {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pass {
     pub len: usize,
+    /// The points of a line that the source has. Any others are zeros.
+    pub given: usize,
+    /// The results of a line that the target gets.
+    pub kept: usize,
     /// Those of the stages, in order.
     pub radices: Vec<usize>,
     pub source: Side,
@@ -128,6 +132,11 @@ pub enum Operation {
     /// Completes the spectrum of an odd number of real points.
     Mirror {
         len: usize,
+    },
+    /// To the first half of such a spectrum from the first halves of its rows of `row` bins, or back.
+    Fold {
+        len: usize,
+        row: usize,
     },
 }
 

@@ -37,6 +37,7 @@ impl fmt::Display for Step {
                     write!(f, "pair the bins of {} reals", 2 * half)
                 }
                 Operation::Mirror { len } => write!(f, "mirror the bins of {len} reals"),
+                Operation::Fold { len, .. } => write!(f, "fold the bins of {len} reals"),
             },
             Self::Blocks(blocks) => {
                 let count = Loop::turns(&blocks.loops);

@@ -68,6 +68,7 @@ impl ReadyMap {
                 (kernel, vec![factors::untangling(target, half)?], half, half / 2)
             }
             Operation::Mirror { len } => ([kernels.mirror; 2], Vec::new(), len, len / 2),
+            Operation::Fold { len, .. } => (kernels.fold, Vec::new(), len, len / 2),
         };
         let mut map = map.clone();
         let inner = if map.loops.is_empty() { Loop::ONCE } else { map.loops.remove(0) };
@@ -76,6 +77,7 @@ impl ReadyMap {
             line_strides: [inner.source, inner.target],
             parts: [map.source.parts, map.target.parts],
             len,
+            row: if let Operation::Fold { row, .. } = map.operation { row } else { len },
             tables: tables
                 .first()
                 .zip(tables.last())

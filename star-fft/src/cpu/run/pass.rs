@@ -135,7 +135,7 @@ impl ReadyPass {
         room: usize,
         forecast: &mut Forecast,
     ) {
-        let Pass { len, lanes, role, .. } = self.pass;
+        let Pass { kept, lanes, role, .. } = self.pass;
         let [source, target] = self.addresses(run, start, lines.start);
         let (is_inverse, scale) = run.in_role(role);
         let tile = Tile {
@@ -143,14 +143,14 @@ impl ReadyPass {
             lines: lines.end - lines.start,
             is_inverse,
             scale,
-            lane_factors: self.twist.lane_factors(lines.start * len * self.element, is_inverse),
+            lane_factors: self.twist.lane_factors(lines.start * kept * self.element, is_inverse),
             row_factors: room + self.rows_bytes,
         };
         // SAFETY: these lines are the plan's, and the room has the rows and their factors.
         unsafe {
             if self.twist.has_row_factors() {
                 let position = start.position + lines.start * lanes.position;
-                self.twist.write_row_factors(position, len, self.element, &tile);
+                self.twist.write_row_factors(position, kept, self.element, &tile);
             }
             if let Some(recipe) = &self.recipes[usize::from(lines.start == self.whole_lines)] {
                 recipe.run(&tile, forecast);

@@ -2,12 +2,15 @@
 
 use super::stages::Stages;
 use super::twist::Twist;
-use crate::cpu::kernels::{Entry, Forecast, Kernels, Move, Sweep, Tile};
+use crate::cpu::kernels::{Entry, Forecast, Kernels, Move, Place, Sweep, Tile};
 use crate::cpu::plan::{Access, Pass, Side};
 use crate::cpu::tuning::PREFETCHED_BYTES;
 
 #[derive(Debug)]
 pub struct Recipe {
+    /// The offsets in the room of the rows that the source lacks.
+    zero_rows: Vec<u32>,
+    row_bytes: usize,
     gather: Option<(Entry<Move, Tile>, Move)>,
     sweeps: Vec<(Entry<Sweep, Tile>, Sweep)>,
     scatter: Option<(Entry<Move, Tile>, Move)>,
@@ -37,12 +40,15 @@ impl Recipe {
             has_lane_factors: twist.has_lane_factors(),
             has_row_factors: twist.has_row_factors(),
         };
-        let inward = way(&pass.source, pass.lanes.source, stages.point_rows());
-        let outward = way(&pass.target, pass.lanes.target, stages.result_rows());
+        let mut inward = way(&pass.source, pass.lanes.source, stages.point_rows());
+        let mut outward = way(&pass.target, pass.lanes.target, stages.result_rows());
+        let (zero_rows, row_bytes) =
+            (inward.rows.split_off(pass.given), pass.width * registers.element);
+        outward.rows.truncate(pass.kept);
         let by_rows = |way: &Move| is_whole && way.access == Access::Rows;
-        let has_squares = is_whole && pass.len >= registers.lanes;
+        let has_squares = is_whole && pass.given.min(pass.kept) >= registers.lanes;
         // Distant rows are gathered first, in order and with prefetches.
-        let is_read_directly = by_rows(&inward) && !pass.source.is_far;
+        let is_read_directly = by_rows(&inward) && !pass.source.is_far && zero_rows.is_empty();
         let is_written_directly = by_rows(&outward) && pass.twist.is_none();
         let (by_lane, by_row) = (outward.has_lane_factors, outward.has_row_factors);
 
@@ -53,7 +59,8 @@ impl Recipe {
         {
             let (sweep, _) = stages.sweeps([Some(pass.source.stride), Some(0)]).remove(0);
             let sweep = Sweep { legs: [pass.source.stride, pass.lanes.target], ..sweep };
-            return Self { gather: None, sweeps: vec![(opening, sweep)], scatter: None };
+            let sweeps = vec![(opening, sweep)];
+            return Self { zero_rows, row_bytes, gather: None, sweeps, scatter: None };
         }
         let gather = match inward.access {
             Access::Rows if is_whole => kernels.gather_rows,
@@ -76,6 +83,8 @@ impl Recipe {
         let with_kernel =
             |(sweep, is_last): (Sweep, bool)| ((kernels.stage)(sweep.radix, is_last), sweep);
         Self {
+            zero_rows,
+            row_bytes,
             gather: (!is_read_directly).then_some((gather, inward)),
             sweeps: sweeps.into_iter().map(with_kernel).collect(),
             scatter: (!is_written_directly).then_some((scatter, outward)),
@@ -94,6 +103,10 @@ impl Recipe {
         unsafe {
             if let Some((kernel, way)) = &self.gather {
                 kernel(way, tile, forecast);
+                for &row in &self.zero_rows {
+                    let start = tile.address(Place::Room) + row as usize;
+                    (start as *mut u8).write_bytes(0, self.row_bytes);
+                }
             }
             for (kernel, sweep) in &self.sweeps {
                 kernel(sweep, tile, forecast);

@@ -31,10 +31,10 @@ impl Twist {
         let is_whole = order * registers.element <= MOST_TWIST_BYTES
             && pass.outer.iter().all(|each| each.position == 0);
         let lines = if is_whole { pass.lanes.len } else { pass.width };
-        let entries = lines.next_multiple_of(registers.lanes) * pass.len;
+        let entries = lines.next_multiple_of(registers.lanes) * pass.kept;
         let lanes = Table::with_conjugates(target, entries, |entry| {
             let (vector, lane) = (entry / registers.lanes, entry % registers.lanes);
-            let (line, point) = (vector / pass.len * registers.lanes + lane, vector % pass.len);
+            let (line, point) = (vector / pass.kept * registers.lanes + lane, vector % pass.kept);
             powers.get(point * line * pass.lanes.position % order)
         })?;
         Ok(Self { lanes: Some(lanes), rows: (!is_whole).then_some(powers) })

@@ -130,6 +130,22 @@ fn long_lines() {
     }
 }
 
+#[test]
+fn long_odd_real_lines_in_any_layout() {
+    let rng = &mut StdRng::seed_from_u64(8);
+    for len in [525, 5 * 127, 1125, 2187, 17 * 127, 3 * 5 * 7 * 11 * 13] {
+        for (kind, in_place) in kinds(1)[1..].iter().flat_map(|&kind| [(kind, false), (kind, true)])
+        {
+            for axes in [&[1][..], &[0, 1]] {
+                let shape = [rng.random_range(1..4), len];
+                let orders = [(); 2].map(|()| &[[0, 1], [1, 0]].choose(rng).unwrap()[..]);
+                let gap = &mut || rng.random_range(0..2);
+                check_everywhere(&laid_out(kind, &shape, axes, in_place, orders, gap), rng);
+            }
+        }
+    }
+}
+
 /// Jobs are taken to come from memory only from some megabytes on.
 #[test]
 fn data_beyond_the_cache() {
@@ -139,6 +155,8 @@ fn data_beyond_the_cache() {
         (Kind::Complex, &[1_071_875], &[0], true),
         (Kind::Complex, &[1080, 1001], &[0, 1], false),
         (Kind::ComplexToReal { halved: 1 }, &[22_003, 96], &[1], false),
+        (Kind::RealToComplex { halved: 0 }, &[2_480_625], &[0], true),
+        (Kind::ComplexToReal { halved: 0 }, &[2_480_625], &[0], false),
     ];
     for (kind, shape, axes, in_place) in cases {
         let job = packed(kind, shape, axes, in_place);

@@ -4,7 +4,7 @@ use rand::prelude::*;
 
 use super::{kinds, packed};
 use crate::cpu::plan::{Plan, Registers, Step, plan};
-use crate::cpu::tuning::FAR_TILE_BYTES;
+use crate::cpu::tuning::{BLOCK_BYTES, FAR_TILE_BYTES};
 use crate::engine::Kind;
 
 const AVX2: Registers = Registers { element: 16, lanes: 2, count: 16, largest_radix: 16 };
@@ -32,16 +32,19 @@ fn smooth_lengths_keep_scratch_and_tiles_within_their_bounds() {
         let job = packed(*kinds(last).choose(rng).unwrap(), &shape, &axes, rng.random());
         let points: usize = shape.iter().product();
         let bins = points / shape[last] * (shape[last] / 2 + 1);
-        // An odd real line is transformed as a complex one, and after a copy if other axes come first.
-        let most = match job.kind {
-            Kind::Complex => points,
-            _ if shape[last].is_multiple_of(2) => bins,
-            Kind::RealToComplex { .. } => points,
-            Kind::ComplexToReal { .. } => points + bins,
-        };
+        let len = shape[last];
         for registers in [AVX2, AVX512] {
+            let spectrum = bins * registers.element;
+            let most = match job.kind {
+                Kind::Complex => points * registers.element,
+                // Its output has room for no bin.
+                Kind::ComplexToReal { .. } if len == 1 => 2 * spectrum,
+                _ if len.is_multiple_of(2) => spectrum,
+                // A block of short lines is transformed as a complex one.
+                _ => (spectrum + spectrum / len.isqrt().min(100)).max(2 * BLOCK_BYTES),
+            };
             let plan = plan(&job, registers, 16);
-            assert!(plan.scratch_bytes <= most * registers.element, "{job:?}: {plan:#?}");
+            assert!(plan.scratch_bytes <= most, "{job:?}: {plan:#?}");
             assert!(largest_tile(&plan, registers.element) <= FAR_TILE_BYTES, "{job:?}: {plan:#?}");
         }
     }
@@ -53,5 +56,18 @@ fn a_large_job_out_of_place_takes_three_passes_and_little_scratch() {
         let plan = plan(&packed(Kind::Complex, shape, axes, false), AVX512, 16);
         assert_eq!(plan.describe().len(), 3, "{plan:#?}");
         assert!(plan.scratch_bytes <= 1 << 20, "{plan:#?}");
+    }
+}
+
+#[test]
+fn odd_real_lengths_take_little_more_scratch_than_their_spectrum() {
+    for len in [3usize.pow(9), 3usize.pow(11), 3usize.pow(17), 5usize.pow(9), 15015, 127 * 127] {
+        for (rows, axes) in [(1, &[1][..]), (3, &[0, 1])] {
+            for (&kind, registers) in kinds(1)[1..].iter().flat_map(|k| [(k, AVX2), (k, AVX512)]) {
+                let plan = plan(&packed(kind, &[rows, len], axes, false), registers, 16);
+                let spectrum = rows * (len / 2 + 1) * registers.element;
+                assert!(plan.scratch_bytes <= spectrum + spectrum / 100, "{len}: {plan:#?}");
+            }
+        }
     }
 }

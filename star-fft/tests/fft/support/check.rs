@@ -8,6 +8,7 @@ use star_fft::{Complex, Direction, Plan, RealPlan};
 use super::case::{Case, Sample};
 use super::region::{Elements, Region};
 use super::{Precision, relative_error};
+use crate::devices::is_cpu;
 
 type Outcome<T = ()> = std::result::Result<T, Box<dyn Error>>;
 
@@ -167,16 +168,22 @@ impl<T: Precision> Trial<'_, T> {
         ensure_unchanged("scratch's guard", scratch.finish(None, Some(&used))?.1)?;
 
         let data = self.case.spectrum_shape().iter().product::<usize>() * size_of::<Complex<T>>();
-        // An odd real length is transformed as a complex one, and the way back to real numbers can
-        // work in neither its input nor its smaller output.
-        let is_exempt =
-            |axis: usize| self.case.shape[axis] % 2 == 1 || direction == Direction::Inverse;
-        let most = if self.case.halved().is_some_and(is_exempt) { 4 * data } else { data };
+        let most = data * self.most_scratch_percent(direction) / 100;
         // A GPU also keeps a few counters there.
         if bytes > most + most / 10_000 && self.case.is_smooth(13) {
             Err(format!("{data} bytes of data need {bytes} of scratch"))?;
         }
         Ok(())
+    }
+
+    /// The manual's bound for lengths without large primes, in percent of the spectrum's size.
+    fn most_scratch_percent(&self, direction: Direction) -> usize {
+        let case = self.case;
+        let Some(len) = case.halved().map(|axis| case.shape[axis]) else { return 100 };
+        let may_copy_spectrum = (direction == Direction::Inverse && !case.in_place)
+            && case.axes.len() > 1
+            && (len == 1 || !is_cpu(self.device));
+        (if len % 2 == 1 { 104 } else { 100 }) + if may_copy_spectrum { 100 } else { 0 }
     }
 }
 
