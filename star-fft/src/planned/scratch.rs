@@ -84,19 +84,32 @@ impl Prepared {
     ///
     /// # Safety
     /// That of [`Engine::run`](crate::engine::Engine::run), for the input and the output.
-    #[inline]
+    #[inline(always)]
     pub(super) unsafe fn run(
         &self,
         home: &Home,
         call: Call,
         given: Option<Buffer<'_>>,
     ) -> Result<()> {
-        // SAFETY: passed on from the caller, and the scratch lives until the work is queued.
-        let run = |scratch| unsafe { self.engine.run(&Call { scratch, ..call }) };
-        match self.scratch_bytes {
-            0 if given.is_none() => run(NOWHERE),
-            bytes => Scratch::new(home, bytes, given).and_then(|scratch| run(scratch.address)),
+        // SAFETY: passed on from the caller.
+        unsafe {
+            match self.scratch_bytes == 0 && given.is_none() {
+                true => self.engine.run(&Call { scratch: NOWHERE, ..call }),
+                false => self.run_with_scratch(home, call, given),
+            }
         }
+    }
+
+    #[inline(never)]
+    unsafe fn run_with_scratch(
+        &self,
+        home: &Home,
+        call: Call,
+        given: Option<Buffer<'_>>,
+    ) -> Result<()> {
+        let scratch = Scratch::new(home, self.scratch_bytes, given)?;
+        // SAFETY: passed on from the caller, and the scratch lives until the work is queued.
+        unsafe { self.engine.run(&Call { scratch: scratch.address, ..call }) }
     }
 }
 

@@ -15,6 +15,8 @@ pub struct Layout {
     pub len: usize,
     /// The points in each row of a line that is folded.
     pub row: usize,
+    /// Those of a short transform.
+    pub radices: [usize; 2],
     /// The factors for forward and inverse transforms, with a vector's worth of room at their end.
     pub tables: Option<[usize; 2]>,
 }

@@ -25,11 +25,12 @@ use line::{LineKernel, OnLines};
 use maps::{Fold, Mirror, Multiply, Permute, RaderFilter, Untangle};
 pub use moves::Move;
 use portable::Portable;
-use short::{Opening, Short};
+use short::{AnyShort, Opening, Short};
 pub use stage::{PAIRS_AT_ONCE, Sweep};
 use stage::{PrimeStage, Stage};
 pub use tile::{Place, Tile};
 use vector::Vector;
+pub use vector::opaque;
 
 use super::plan::Registers;
 
@@ -67,8 +68,8 @@ pub struct Kernels {
     pub multiply: [Entry<Layout, Span>; 2],
     /// Not packed and packed; forward and inverse. Only an inverse transform is ever packed.
     pub untangle: [[Entry<Layout, Span>; 2]; 2],
-    /// For a length that [`Registers::short_radices`] splits.
-    pub short: fn(usize) -> Entry<Layout, Span>,
+    /// The whole transform of a dense line, by these radices.
+    pub short: fn([usize; 2]) -> Entry<Layout, Span>,
     pub permute: Entry<Layout, Span>,
     pub rader_filter: [Entry<Layout, Span>; 2],
     pub mirror: Entry<Layout, Span>,
@@ -173,14 +174,14 @@ fn on_lines<V: Vector, K: LineKernel>() -> Entry<Layout, Span> {
     V::enter::<OnLines<K>>
 }
 
-fn short<V: Vector>(len: usize) -> Entry<Layout, Span> {
+fn short<V: Vector>(radices: [usize; 2]) -> Entry<Layout, Span> {
     macro_rules! among {
         ($($a:literal $b:literal),*) => {$(
-            if const { $a >= V::LANES && $b <= V::LARGEST_RADIX } && len == $a * $b {
+            if const { $a >= V::LANES && $b <= V::LARGEST_RADIX } && radices == [$a, $b] {
                 return on_lines::<V, Short<$a, $b>>();
             }
         )*};
     }
     among!(4 4, 4 8, 8 8, 8 16, 16 16);
-    unreachable!("no kernel for {len} points was planned")
+    on_lines::<V, AnyShort>()
 }

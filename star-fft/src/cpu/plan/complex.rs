@@ -1,6 +1,6 @@
 //! Complex transforms along one axis: in one pass, in several, or as a convolution.
 
-use super::factors::{largest_prime, pass_lengths, radices, waste};
+use super::factors::{largest_prime, pass_lengths, radices, short_radices, waste};
 use super::layout::Lines;
 use super::planner::Planner;
 use super::{Access, Loop, Operation, Parts, Pass, Registers, Role, Side, Step};
@@ -14,7 +14,7 @@ impl Planner {
         let (element, lanes) = (self.registers.element, self.registers.lanes);
         let is_dense =
             |lines: &Lines| (lines.first.stride, lines.first.parts) == (element, Parts::Adjacent);
-        if let Some(radices) = self.registers.short_radices(len)
+        if let Some(radices) = short_radices(len, from.count(), self.registers)
             && is_dense(from)
             && is_dense(to)
         {

@@ -38,6 +38,22 @@ fn cheapest_stages(len: usize, most: usize, registers: Registers) -> (f64, Vec<u
     best
 }
 
+/// The two radices of a length that one kernel should transform whole, line after line. Where they
+/// leave lanes empty, many lines do better with a lane each.
+pub fn short_radices(len: usize, lines: usize, registers: Registers) -> Option<[usize; 2]> {
+    let Registers { lanes, largest_radix, .. } = registers;
+    let fits = |&[a, b]: &[usize; 2]| a * b == len && (2..=largest_radix).contains(&b);
+    let mut full = [[4, 4], [4, 8], [8, 8], [8, 16], [16, 16]].into_iter().filter(fits);
+    let cost = |&[a, b]: &[usize; 2]| {
+        let pass = |radix: usize| radix as f64 * stage_cost(radix, registers);
+        let transposition = a.next_multiple_of(lanes) as f64 * OPENING_COST;
+        b.div_ceil(lanes) as f64 * (pass(a) + transposition) + a.div_ceil(lanes) as f64 * pass(b)
+    };
+    let any =
+        (2..=largest_radix).map(|a| [a, len / a]).filter(|pair| lines < lanes.max(2) && fits(pair));
+    full.find(|&[a, _]| a >= lanes).or_else(|| any.min_by(|x, y| cost(x).total_cmp(&cost(y))))
+}
+
 /// How much longer `lines` take than if they filled their last vector.
 pub fn waste(lines: usize, lanes: usize) -> f64 {
     lines.next_multiple_of(lanes) as f64 / lines as f64

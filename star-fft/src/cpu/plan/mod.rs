@@ -25,15 +25,6 @@ pub struct Registers {
     pub largest_radix: usize,
 }
 
-impl Registers {
-    /// The two radices of a length that one kernel transforms whole.
-    pub fn short_radices(self, len: usize) -> Option<[usize; 2]> {
-        let fits =
-            |&[a, b]: &[usize; 2]| a * b == len && a >= self.lanes && b <= self.largest_radix;
-        [[4, 4], [4, 8], [8, 8], [8, 16], [16, 16]].into_iter().find(fits)
-    }
-}
-
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Plan {
     pub steps: Vec<Step>,

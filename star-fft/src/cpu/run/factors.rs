@@ -15,7 +15,8 @@ use crate::roots::{chirp, root};
 /// Those of `Short`, forward or inverse.
 pub fn short(target: Target<'_>, [a, b]: [usize; 2], is_inverse: bool) -> Result<Table> {
     let lanes = target.kernels.registers.lanes;
-    Table::new(target, a * b + a + b, |entry| match entry.checked_sub(a * b) {
+    let twiddles = a * b.next_multiple_of(lanes);
+    Table::new(target, twiddles + a + b, |entry| match entry.checked_sub(twiddles) {
         None => {
             let twiddle =
                 root(entry / lanes % a * (entry / (lanes * a) * lanes + entry % lanes), a * b);

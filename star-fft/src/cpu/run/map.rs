@@ -5,7 +5,7 @@ use star_core::Result;
 use super::tables::Table;
 use super::{Run, Target, factors};
 use crate::Direction;
-use crate::cpu::kernels::{Entry, Forecast, Layout, Span};
+use crate::cpu::kernels::{Entry, Forecast, Layout, Span, opaque};
 use crate::cpu::plan::{Loop, Map, Operation, Role};
 use crate::cpu::tuning::SPAN;
 use crate::engine::Call;
@@ -35,7 +35,7 @@ impl ReadyMap {
             Operation::Short { radices: radices @ [a, b], role: own } => {
                 role = own;
                 let table = |is_inverse| factors::short(target, radices, is_inverse);
-                ([(kernels.short)(a * b); 2], vec![table(false)?, table(true)?], a * b, a * b)
+                ([(kernels.short)(radices); 2], vec![table(false)?, table(true)?], a * b, a * b)
             }
             Operation::Copy { len } => (kernels.multiply, Vec::new(), len, len),
             Operation::Chirp { len, padded } => {
@@ -78,6 +78,10 @@ impl ReadyMap {
             parts: [map.source.parts, map.target.parts],
             len,
             row: if let Operation::Fold { row, .. } = map.operation { row } else { len },
+            radices: match map.operation {
+                Operation::Short { radices, .. } => radices,
+                _ => [0; 2],
+            },
             tables: tables
                 .first()
                 .zip(tables.last())
@@ -129,7 +133,8 @@ impl ReadyMap {
     #[inline(always)]
     pub unsafe fn run_alone(&self, call: &Call) {
         let span = Span {
-            addresses: [call.input, call.output],
+            // One wide load of both would wait for the caller's two stores to reach the cache.
+            addresses: [opaque(call.input), call.output],
             lines: self.span_lines,
             start: 0,
             end: self.items,

@@ -15,12 +15,15 @@ struct Aligned<const BYTES: usize>(MaybeUninit<[u8; BYTES]>);
 pub fn on_stack(bytes: usize, work: impl FnOnce(usize)) {
     // A function touches every page of its frame on entry, so little work gets a small frame.
     const SMALL: usize = 3 << 10;
+    const MEDIUM: usize = 2 * MOST_STACK_SCRATCH_BYTES;
     if bytes == 0 {
         work(0)
     } else if bytes <= SMALL {
         in_frame::<SMALL>(work)
     } else if bytes <= MOST_STACK_SCRATCH_BYTES {
         in_frame::<MOST_STACK_SCRATCH_BYTES>(work)
+    } else if bytes <= MEDIUM {
+        in_frame::<MEDIUM>(work)
     } else {
         assert!(bytes <= MOST_BYTES, "a tile of {bytes} bytes was planned");
         in_frame::<MOST_BYTES>(work)
