@@ -15,12 +15,12 @@ mod tests;
 mod tuning;
 
 use star_core::backend::Processor;
-use star_core::{Device, ErrorKind, Result};
+use star_core::{Device, ErrorKind, Result, Simd};
 
 use kernels::{Forecast, Kernels};
 use plan::Plan;
 use run::{Run, Steps, Target, on_stack};
-use tuning::{CHECKED_TABLE_BYTES, LEAST_SHARED_BYTES, MOST_STACK_SCRATCH_BYTES};
+use tuning::{CHECKED_TABLE_BYTES, LEAST_SHARED_BYTES, LEAST_WIDE_BYTES, MOST_STACK_SCRATCH_BYTES};
 
 use crate::engine::{Call, Engine, Job};
 use crate::{Direction, Float};
@@ -29,6 +29,9 @@ pub(crate) fn prepare<T: Float>(device: &Device, job: &Job) -> Result<Box<dyn En
     let Processor::Cpu { simd, cores } = device.backend().processor() else {
         return Err(ErrorKind::InvalidArgument(format!("{device} is not a CPU")).into());
     };
+    let lens = job.axes.iter().map(|axis| axis.len);
+    let is_small = lens.fold(2 * size_of::<T>(), usize::saturating_mul) < LEAST_WIDE_BYTES;
+    let simd = if is_small && simd == Simd::Avx512 { Simd::Avx2 } else { simd };
     let target = Target { device, kernels: Kernels::new(simd, T::IS_DOUBLE) };
     Ok(Box::new(CpuEngine::new(target, job, cores.count())?))
 }

@@ -38,7 +38,9 @@ pub const MOST_FORECAST_BYTES: usize = 128 << 10;
 pub const MOST_TWIST_BYTES: usize = 512 << 10;
 
 /// The least data that repays waking other threads.
-pub const LEAST_SHARED_BYTES: usize = 1 << 20;
+pub const LEAST_SHARED_BYTES: usize = 512 << 10;
+/// A job of fewer bytes would leave half the lanes of AVX-512 empty, and is quicker with AVX2.
+pub const LEAST_WIDE_BYTES: usize = 512;
 /// The least that repays taking a task.
 pub const TASK_BYTES: usize = 32 << 10;
 /// The most points of a line that one call of a map takes: whole vectors, whose factors stay in
