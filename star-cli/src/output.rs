@@ -94,7 +94,15 @@ pub fn csv_format(delimiter: u8, raw: bool) -> CsvFormat {
 pub fn spinner(input: &Path) -> ProgressBar {
     let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
     spinner.set_message(format!("reading {}", input.display()));
-    spinner.enable_steady_tick(Duration::from_millis(200));
+    if !spinner.is_hidden() {
+        // indicatif's own ticker panics if its thread cannot start. A spinner may as well stand still.
+        let weak = spinner.downgrade();
+        let _ = std::thread::Builder::new().spawn(move || {
+            while weak.upgrade().inspect(ProgressBar::tick).is_some() {
+                std::thread::sleep(Duration::from_millis(200));
+            }
+        });
+    }
     spinner
 }
 
