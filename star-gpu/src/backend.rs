@@ -5,7 +5,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use rayon::prelude::*;
-use star_core::backend::{Backend, Block, Counters, Gpu, GpuKernel, GpuLimits, Grid, Processor};
+use star_core::backend::{
+    Backend, Block, Counters, Gpu, GpuKernel, GpuLimits, GpuStream, Grid, Processor,
+};
 use star_core::frame::Routine;
 use star_core::isa::Instruction;
 use star_core::plan::{Plan, Statement};
@@ -13,7 +15,9 @@ use star_core::{CudaSpan, DeviceInfo, Options, Result};
 
 use crate::kernels::{self, Arguments, Kernel, Launch, SCRATCH_BYTES};
 use crate::programs::{self, Launcher, Stage};
-use crate::runtime::{Card, Compiler, Context, Event, Function, KernelCache, Source, Transfers};
+use crate::runtime::{
+    Card, Compiler, Context, Event, Function, KernelCache, Source, Stream, Transfers,
+};
 
 /// What tells a kernel from all others.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -31,7 +35,7 @@ pub(crate) struct Cuda {
     info: DeviceInfo,
     context: Arc<Context>,
     kernels: KernelCache<Key>,
-    transfers: Transfers,
+    transfers: Arc<Transfers>,
     /// Where the blocks of a reduction meet. Kernels run one at a time, so they can all share it.
     scratch: Block,
     /// Held across launches of which one leaves its result in the scratch for the next.
@@ -46,7 +50,7 @@ impl Cuda {
     pub fn open(card: &Card, options: &Options) -> Result<Self> {
         let compiler = Compiler::for_card(card)?;
         let context = Context::open(card)?;
-        let transfers = Transfers::new(&context);
+        let transfers = Arc::new(Transfers::new(&context));
         let scratch = context.allocate(SCRATCH_BYTES)?;
         // SAFETY: the scratch is new, and that large.
         unsafe { transfers.upload(&vec![0; SCRATCH_BYTES], scratch.address)? };
@@ -191,6 +195,10 @@ impl Gpu for Cuda {
 
     fn synchronize_all_streams(&self) -> Result<()> {
         self.context.synchronize_all_streams()
+    }
+
+    fn stream(&self) -> Result<Box<dyn GpuStream>> {
+        Ok(Box::new(Stream::new(&self.context, &self.transfers)?))
     }
 }
 

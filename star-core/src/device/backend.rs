@@ -130,6 +130,27 @@ pub trait Gpu: Debug + Sync {
 
     /// Waits for the work on every stream, the users' own included.
     fn synchronize_all_streams(&self) -> Result<()>;
+
+    /// A new stream for copies.
+    fn stream(&self) -> Result<Box<dyn GpuStream>>;
+}
+
+/// A stream whose copies overlap the device's kernels. Each copy is complete when it returns.
+pub trait GpuStream: Debug + Send {
+    /// Copies from the host.
+    ///
+    /// # Safety
+    /// `address` must start that many bytes of this GPU's, which no queued work uses.
+    unsafe fn upload(&self, source: &[u8], address: usize) -> Result<()>;
+
+    /// Makes later copies wait for what is now queued on the device.
+    fn follow_device(&self) -> Result<()>;
+
+    /// Copies to the host.
+    ///
+    /// # Safety
+    /// `address` must start that many bytes of this GPU's, which only work that it follows writes.
+    unsafe fn download(&self, address: usize, target: &mut [u8]) -> Result<()>;
 }
 
 /// The sizes of a GPU.

@@ -37,8 +37,15 @@ impl Event {
 
     /// Puts the mark after all the work that is queued.
     pub fn record(&self) -> Result<()> {
-        // SAFETY: the event and the stream live as long as `self`.
-        unsafe { event::record(self.raw, self.context.enter()?) }.doing("record an event")
+        // SAFETY: the device's stream lives as long as `self`.
+        unsafe { self.record_on(self.context.enter()? as usize) }
+    }
+
+    /// # Safety
+    /// The stream must be a live one of this context, which the thread has entered.
+    pub unsafe fn record_on(&self, stream: usize) -> Result<()> {
+        // SAFETY: passed on from the caller.
+        unsafe { event::record(self.raw, stream as CUstream) }.doing("record an event")
     }
 
     /// Makes later work on the stream `waiter` wait for what is now queued on `awaited`.

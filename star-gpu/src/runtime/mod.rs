@@ -8,6 +8,7 @@ mod disk_cache;
 mod event;
 mod kernel_cache;
 mod locate;
+mod stream;
 mod transfer;
 
 pub(crate) use card::Card;
@@ -15,6 +16,7 @@ pub(crate) use compiler::Compiler;
 pub(crate) use context::Context;
 pub(crate) use event::Event;
 pub(crate) use kernel_cache::{Function, KernelCache, Source};
+pub(crate) use stream::Stream;
 pub(crate) use transfer::Transfers;
 
 use cudarc::driver::DriverError;

@@ -48,17 +48,33 @@ impl Transfers {
     /// # Safety
     /// `address` must start that many bytes of device memory.
     pub unsafe fn upload(&self, source: &[u8], address: usize) -> Result<()> {
+        // SAFETY: passed on from the caller; the device's stream lives as long as `self`.
+        unsafe { self.upload_on(self.context.enter()? as usize, source, address) }
+    }
+
+    /// # Safety
+    /// As for [`upload`](Self::upload).
+    pub unsafe fn download(&self, address: usize, target: &mut [u8]) -> Result<()> {
+        // SAFETY: as there.
+        unsafe { self.download_on(self.context.enter()? as usize, address, target) }
+    }
+
+    /// # Safety
+    /// As for [`upload`](Self::upload), and the stream must be a live one of this context.
+    pub unsafe fn upload_on(&self, stream: usize, source: &[u8], address: usize) -> Result<()> {
         if source.is_empty() {
             return Ok(());
         }
         let queue = |source: &[u8], address: usize| {
+            self.context.enter()?;
             // SAFETY: the caller vouches for the address. A pinned source is left alone until the
             // copy is done, and the driver has read any other when it returns.
-            unsafe { result::memcpy_htod_async(address as u64, source, self.context.enter()?) }
+            unsafe { result::memcpy_htod_async(address as u64, source, stream as sys::CUstream) }
                 .doing("copy to the GPU")
         };
         if self.is_pinned(source)? {
-            return queue(source, address).and_then(|()| self.context.synchronize());
+            // SAFETY: the caller vouches for the stream.
+            return queue(source, address).and_then(|()| unsafe { finish(stream) });
         }
         if source.len() <= CHUNK_BYTES {
             return queue(source, address);
@@ -67,29 +83,38 @@ impl Transfers {
             self.with_chunk(|chunk| {
                 chunk.bytes(part.len()).copy_from_slice(part);
                 queue(chunk.bytes(part.len()), address + i * CHUNK_BYTES)?;
-                chunk.copied.record()
+                // SAFETY: the caller vouches for the stream, and `queue` has entered the context.
+                unsafe { chunk.copied.record_on(stream) }
             })
         })
     }
 
     /// # Safety
-    /// `address` must start that many bytes of device memory.
-    pub unsafe fn download(&self, address: usize, target: &mut [u8]) -> Result<()> {
+    /// As for [`upload_on`](Self::upload_on).
+    pub unsafe fn download_on(
+        &self,
+        stream: usize,
+        address: usize,
+        target: &mut [u8],
+    ) -> Result<()> {
         if target.is_empty() {
             return Ok(());
         }
         let queue = |address: usize, target: &mut [u8]| {
+            self.context.enter()?;
             // SAFETY: the caller vouches for the address, and each copy is awaited below.
-            unsafe { result::memcpy_dtoh_async(target, address as u64, self.context.enter()?) }
+            unsafe { result::memcpy_dtoh_async(target, address as u64, stream as sys::CUstream) }
                 .doing("copy from the GPU")
         };
         if target.len() <= CHUNK_BYTES || self.is_pinned(target)? {
-            return queue(address, target).and_then(|()| self.context.synchronize());
+            // SAFETY: the caller vouches for the stream.
+            return queue(address, target).and_then(|()| unsafe { finish(stream) });
         }
         target.par_chunks_mut(CHUNK_BYTES).enumerate().try_for_each(|(i, part)| {
             self.with_chunk(|chunk| {
                 queue(address + i * CHUNK_BYTES, chunk.bytes(part.len()))?;
-                chunk.copied.record()?;
+                // SAFETY: the caller vouches for the stream, and `queue` has entered the context.
+                unsafe { chunk.copied.record_on(stream)? };
                 chunk.copied.wait()?;
                 part.copy_from_slice(chunk.bytes(part.len()));
                 Ok(())
@@ -137,4 +162,11 @@ impl Transfers {
         .doing("examine host memory")?;
         Ok(memory_type == sys::CUmemorytype::CU_MEMORYTYPE_HOST as u32)
     }
+}
+
+/// # Safety
+/// The stream must be a live one of the context that the thread has entered.
+unsafe fn finish(stream: usize) -> Result<()> {
+    // SAFETY: passed on from the caller.
+    unsafe { result::stream::synchronize(stream as sys::CUstream) }.doing("finish its work")
 }
