@@ -1,6 +1,7 @@
 //! What can go wrong with a graph.
 
 use std::convert::Infallible;
+use std::path::PathBuf;
 
 use super::{Graph, Weight};
 
@@ -75,6 +76,14 @@ pub enum Error {
         /// The type, such as `f64`.
         number_type: &'static str,
     },
+    /// A ring met a pivot of 0, or its inverse failed its test. It exchanges no rows.
+    #[error(
+        "the matrix needs pivoting, which the ring does not do, or is singular in {number_type}"
+    )]
+    NeedsPivoting {
+        /// The type, such as `f64`.
+        number_type: &'static str,
+    },
     /// The semiring's `star` gave no sum for the cycles through a vertex.
     #[error("the sum over the cycles through vertex {vertex} does not converge")]
     Divergent {
@@ -94,6 +103,25 @@ pub enum Error {
         /// What is left there.
         available: usize,
     },
+    /// A checkpoint is damaged, from other input or in use, or cannot be read or saved.
+    #[error("the checkpoint in {} {cause}", folder.display())]
+    Checkpoint {
+        /// Where it lies.
+        folder: PathBuf,
+        /// What is wrong, such as `is in use by another solve`.
+        cause: String,
+    },
+    /// A matrix that memory cannot hold cannot be a file either.
+    #[error("the matrix does not fit in memory, and cannot be kept in {}: {cause}", folder.display())]
+    Scratch {
+        /// Where the file was to lie.
+        folder: PathBuf,
+        /// Why not.
+        cause: String,
+    },
+    /// Another process of the ring has failed, and has the error that says why.
+    #[error("another rank has failed")]
+    OtherRank,
     /// The device failed or was interrupted, or a shape or an index does not suit a matrix.
     #[error(transparent)]
     Device(star_core::Error),

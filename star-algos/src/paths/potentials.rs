@@ -135,16 +135,17 @@ pub(crate) fn real_potentials<A: Arcs>(
     }
 }
 
-struct Reweighted<'a, A, F>(&'a A, F);
+/// The same arcs, with a function of their weights.
+pub(crate) struct Reweighted<'a, A, F>(pub &'a A, pub F);
 
-impl<A: Arcs, F: Fn(A::Weight) -> i128> Arcs for Reweighted<'_, A, F> {
-    type Weight = i128;
+impl<A: Arcs, W, F: Fn(A::Weight) -> W> Arcs for Reweighted<'_, A, F> {
+    type Weight = W;
 
     fn vertex_count(&self) -> usize {
         self.0.vertex_count()
     }
 
-    fn leaving(&self, tail: usize) -> impl Iterator<Item = (usize, i128)> {
+    fn leaving(&self, tail: usize) -> impl Iterator<Item = (usize, W)> {
         self.0.leaving(tail).map(|(head, weight)| (head, self.1(weight)))
     }
 }

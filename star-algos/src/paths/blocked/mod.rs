@@ -18,6 +18,7 @@
 mod algebra;
 pub(super) mod cpu;
 pub(super) mod cuda;
+mod panels;
 
 use std::ops::Range;
 
@@ -25,6 +26,7 @@ use star_core::Device;
 use star_core::backend::Processor;
 
 pub use algebra::{Algebra, Native};
+pub(crate) use panels::{GRAIN, Panels, panel_entries, panels};
 
 use super::{Matrix, Result, Value};
 
@@ -118,6 +120,11 @@ pub(crate) fn multiply<T: Value>(
     }
 }
 
+/// Cuts a range into runs of `len`, of which the last may be shorter.
+pub(crate) fn runs(whole: Range<usize>, len: usize) -> impl Iterator<Item = Range<usize>> {
+    whole.clone().step_by(len).map(move |start| start..whole.end.min(start + len))
+}
+
 /// Calls `round` on `0..pivots` in runs of `depth`, while it reports progress and heeds interrupts.
 /// Each pivot updates `entries` numbers.
 pub(super) fn in_rounds(
@@ -133,10 +140,10 @@ pub(super) fn in_rounds(
     let (watch, mut queued) = (device.watch(), 0_usize);
     let is_queued = matches!(device.backend().processor(), Processor::Cuda(_));
     progress.inspect(|report| report(0.0));
-    for first in (0..pivots).step_by(depth) {
-        let end = pivots.min(first + depth);
+    for run in runs(0..pivots, depth) {
+        let end = run.end;
         watch.check()?;
-        round(first..end)?;
+        round(run)?;
         queued = queued.saturating_add(entries.saturating_mul(depth));
         if !is_queued || queued >= UPDATES_BETWEEN_WAITS {
             queued = 0;

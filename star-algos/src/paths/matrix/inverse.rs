@@ -8,7 +8,7 @@ use crate::paths::semiring::lanes::Op;
 use crate::paths::{Error, Float, Real, Result, Semiring, Value};
 
 /// The random vectors on which an inverse is tried.
-const PROBES: usize = 32;
+pub(crate) const PROBES: usize = 32;
 /// An inverse whose relative error is more than this has hardly a digit right.
 const MOST_ERROR: f64 = 1.0 / 16.0;
 /// A residual may be this many roundings for each row. Pivoting mostly leaves less than one.
@@ -46,7 +46,9 @@ pub(super) fn invert<T: Value>(matrix: &Matrix<T>, progress: Progress<'_>) -> Re
             Err(Error::Singular { .. }) => continue,
             outcome => outcome?,
         };
-        if inverse.is_finite()? && is_sound(matrix, &inverse)? {
+        if inverse.is_finite()?
+            && is_sound::<T>(matrix.rows, |x| times(matrix, x), |x| times(&inverse, x))?
+        {
             return Ok(inverse);
         }
     }
@@ -109,37 +111,39 @@ fn choose_rows<T: Value>(panel: &mut [T], width: usize) -> Option<Vec<usize>> {
     Some(chosen)
 }
 
-/// Tries an inverse on random vectors. Neither test changes if the columns of the matrix are scaled.
-fn is_sound<T: Value>(matrix: &Matrix<T>, inverse: &Matrix<T>) -> Result<bool> {
-    let n = matrix.rows;
-    let times = |factor: &Matrix<T>, vectors: &[f64]| -> Result<Vec<f64>> {
-        let rounded: Vec<_> = vectors.iter().map(|&entry| T::from_f64(entry)).collect();
-        let vectors = Matrix::from_slice(matrix.device(), n, PROBES, &rounded)?;
-        let product = factor.multiply(T::algebra(Native::Elimination), &vectors)?;
-        Ok(product.to_vec()?.into_iter().map(T::to_f64).collect())
-    };
+/// A matrix times [`PROBES`] vectors, which lie side by side.
+fn times<T: Value>(factor: &Matrix<T>, vectors: &[f64]) -> Result<Vec<f64>> {
+    let rounded: Vec<_> = vectors.iter().map(|&entry| T::from_f64(entry)).collect();
+    let vectors = Matrix::from_slice(factor.device(), factor.rows, PROBES, &rounded)?;
+    let product = factor.multiply(T::algebra(Native::Elimination), &vectors)?;
+    Ok(product.to_vec()?.into_iter().map(T::to_f64).collect())
+}
+
+/// Tries an inverse on random vectors, by which the two functions multiply the matrix and it. Neither
+/// test changes if the columns of the matrix are scaled.
+pub(crate) fn is_sound<T: Value>(
+    n: usize,
+    matrix: impl Fn(&[f64]) -> Result<Vec<f64>>,
+    inverse: impl Fn(&[f64]) -> Result<Vec<f64>>,
+) -> Result<bool> {
     let residual = |vectors: &[f64], solutions: &[f64]| -> Result<Vec<f64>> {
-        Ok(vectors
-            .iter()
-            .zip(times(matrix, solutions)?)
-            .map(|(entry, back)| entry - back)
-            .collect())
+        Ok(vectors.iter().zip(matrix(solutions)?).map(|(entry, back)| entry - back).collect())
     };
     let size = |vectors: &[f64]| vectors.iter().map(|entry| entry.abs()).sum::<f64>();
 
     let probes: Vec<_> = (0..(n * PROBES) as u64).map(noise).collect();
-    let solutions = times(inverse, &probes)?;
+    let solutions = inverse(&probes)?;
     let first = residual(&probes, &solutions)?;
     // With random factors the terms of a product no longer cancel, so this is what they are rounded by.
     let scrambled: Vec<_> =
         solutions.iter().zip(probes.iter().rev()).map(|(entry, factor)| entry * factor).collect();
-    let rounding = T::EPSILON * (size(&times(matrix, &scrambled)?) + size(&probes));
+    let rounding = T::EPSILON * (size(&matrix(&scrambled)?) + size(&probes));
     let is_stable = size(&first) <= MOST_GROWTH * n as f64 * rounding;
 
     // A second pass shows the greatest eigenvalue of the residual: 1 or more if the matrix is singular.
     let scale = size(&first).max(f64::MIN_POSITIVE);
     let again: Vec<_> = first.iter().map(|entry| entry / scale).collect();
-    Ok(is_stable && size(&residual(&again, &times(inverse, &again)?)?) <= MOST_ERROR)
+    Ok(is_stable && size(&residual(&again, &inverse(&again)?)?) <= MOST_ERROR)
 }
 
 /// A number from -0.5 to 0.5 that has nothing to do with its neighbours'.

@@ -1,5 +1,6 @@
 //! Dense matrices on a device, and the path problems that the blocked engine solves on them.
 
+pub(crate) mod checks;
 mod convert;
 mod inverse;
 mod rewrite;
@@ -14,13 +15,15 @@ use std::ops::Range;
 use rayon::prelude::*;
 use star_core::{Array, Device, DeviceKind, Element, ErrorKind, View};
 
+pub(crate) use inverse::{PROBES, is_sound};
 pub(crate) use rewrite::{Axis, Rewrite};
 pub use routes::Routes;
 pub(crate) use routes::trace_back;
 pub(crate) use solve::Control;
 pub use solve::Rules;
 pub use sums::Aim;
-pub(crate) use survey::{RowSurvey, Survey, Tally};
+pub(crate) use sums::{Coding, find_potentials};
+pub(crate) use survey::{RowSurvey, SURVEY_WORDS, Survey, Tally, count_paths};
 
 use super::{Error, Result};
 
@@ -175,7 +178,11 @@ impl<T: Element> Matrix<T> {
 
     /// The entries from one row to the next.
     pub(crate) fn stride(&self) -> usize {
-        (Self::bytes(1, self.columns) / size_of::<T>() as u128) as usize
+        Self::stride_of(self.columns)
+    }
+
+    pub(crate) fn stride_of(columns: usize) -> usize {
+        (Self::bytes(1, columns) / size_of::<T>() as u128) as usize
     }
 
     /// Where the entries lie, until the matrix is dropped or written.

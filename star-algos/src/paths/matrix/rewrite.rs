@@ -45,7 +45,7 @@ impl<T: Value> Rewrite<T> {
         }
     }
 
-    fn apply_to_row(&self, index: usize, row: &mut [T]) {
+    pub fn apply_to_row(&self, index: usize, row: &mut [T]) {
         let &Self { absent, new_absent, negates, offset, least, greatest, .. } = self;
         let apply = |entry: &mut T, shift: T| {
             let moved = match negates {

@@ -1,10 +1,11 @@
 //! Closures and products: the checks that each kind of semiring needs around the engine.
 
+use super::checks::{self, ensure_fits};
 use super::sums::{self, Aim};
 use super::{Matrix, Rewrite, Routes, Survey, ensure_equal, ensure_square, inverse};
 use crate::paths::blocked::{self, Algebra, Engine, Native, Progress};
 use crate::paths::semiring::lanes::{One, Op};
-use crate::paths::{Error, Result, Selective, Semiring, Value};
+use crate::paths::{Result, Selective, Semiring, Value};
 
 /// How a semiring is solved.
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +42,7 @@ pub(super) type Solved<T> = (Matrix<T>, Option<Matrix<u32>>);
 /// # Path problems
 ///
 /// Each first checks that the weights lie in the semiring's domain. With the library's semirings, a
-/// result that the type may not hold is an [`Overflow`](Error::Overflow).
+/// result that the type may not hold is an [`Overflow`](crate::paths::Error::Overflow).
 impl<T: Value> Matrix<T> {
     /// The semiring's sum over all paths between each pair of vertices, the empty path included. It is
     /// found in the matrix's own memory, unless a clone shares that.
@@ -127,26 +128,16 @@ impl<T: Value> Matrix<T> {
         let device = self.device().clone();
         let mut engine = Engine::new(&device, algebra, &mut self, control.is_traced)?;
         engine.run(&mut self, control.progress, |_, _| Ok(()))?;
-        let converges = |cycle: T| {
-            let star = (algebra.star)(cycle);
-            let (next, limit) = (once_more(cycle, star), star.to_f64());
-            let margin = 16.0 * T::EPSILON * limit.abs().max(algebra.one.to_f64().abs());
-            next == star
-                || T::IS_FLOAT && margin.is_finite() && (next.to_f64() - limit).abs() <= margin
-        };
-        match engine.cycles()?.into_iter().position(|cycle| !converges(cycle)) {
-            Some(vertex) => Err(Error::Divergent { vertex }),
-            None => Ok((self.without_nan()?, engine.into_predecessors())),
+        for (vertex, cycle) in engine.cycles()?.into_iter().enumerate() {
+            checks::ensure_converges(algebra, once_more, vertex, cycle)?;
         }
+        Ok((self.without_nan()?, engine.into_predecessors()))
     }
 
     fn solve_probabilities(self, weights: &Survey<T>, control: Control<'_>) -> Result<Solved<T>> {
         let (closure, predecessors) = self.solve_natively(Native::MaxTimes, control)?;
         let kept = closure.survey(T::NOUGHT)?;
-        ensure_fits::<T>(kept.all.least >= T::TINY)?;
-        // A pair whose probability was lost is one arc beyond a pair whose probability was kept.
-        let beyond = T::apply(Op::Mul, kept.all.least, weights.pairs.least);
-        ensure_fits::<T>(beyond >= T::TINY || closure.lost_no_pair(T::NOUGHT, &kept)?)?;
+        checks::ensure_no_underflow(weights, &kept, || closure.lost_no_pair(T::NOUGHT, &kept))?;
         Ok((closure, predecessors))
     }
 
@@ -157,27 +148,16 @@ impl<T: Value> Matrix<T> {
         Ok(product)
     }
 
-    /// The ordered pairs of distinct vertices.
-    pub(super) fn pair_count(&self) -> u64 {
-        (self.rows * self.rows.saturating_sub(1)) as u64
-    }
-
     pub(super) fn negate(&mut self) -> Result<()> {
         self.rewrite(&Rewrite { negates: true, ..Rewrite::replacing(T::NOUGHT, T::NOUGHT) })
     }
 
     pub(super) fn is_finite(&self) -> Result<bool> {
-        Ok(self.survey(T::NOUGHT)?.all.lies_in(&(T::LEAST_FINITE..=T::GREATEST_FINITE)))
+        Ok(self.survey(T::NOUGHT)?.is_finite())
     }
 
     fn without_nan(self) -> Result<Self> {
-        ensure_fits::<T>(
-            !T::IS_FLOAT || self.survey(T::NOUGHT)?.all.lies_in(&(T::LEAST..=T::GREATEST)),
-        )?;
+        ensure_fits::<T>(!T::IS_FLOAT || !self.survey(T::NOUGHT)?.has_nan())?;
         Ok(self)
     }
-}
-
-pub(super) fn ensure_fits<T: Value>(fits: bool) -> Result<()> {
-    if fits { Ok(()) } else { Err(Error::Overflow { number_type: T::NAME }) }
 }

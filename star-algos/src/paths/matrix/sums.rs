@@ -8,12 +8,15 @@
 
 use std::borrow::Cow;
 
-use star_core::DeviceKind;
+use star_core::{DeviceKind, Watch};
 
-use super::solve::{Solved, ensure_fits};
+use super::checks::ensure_fits;
+use super::solve::Solved;
 use super::{Control, Matrix, Rewrite, Survey};
 use crate::paths::blocked::Native;
-use crate::paths::potentials::{Arcs, Margin, potentials, real_potentials, topological_order};
+use crate::paths::potentials::{
+    Arcs, Margin, Reweighted, potentials, real_potentials, topological_order,
+};
 use crate::paths::{Error, Result, Value};
 
 /// Which sum of weights is the best.
@@ -24,7 +27,7 @@ pub enum Aim {
 }
 
 impl Aim {
-    fn no_path<T: Value>(self) -> T {
+    pub(crate) fn no_path<T: Value>(self) -> T {
         if self == Self::Least { T::GREATEST } else { T::LEAST }
     }
 
@@ -64,52 +67,91 @@ fn larger<W: PartialOrd>(a: W, b: W) -> W {
     if a > b { a } else { b }
 }
 
+/// How the weights of a square matrix become costs, and the closure of those its values.
+pub(crate) struct Coding<T: Value> {
+    pub native: Native,
+    pub encoding: Option<Rewrite<T>>,
+    pub decoding: Option<Rewrite<T>>,
+    /// No cost is greater.
+    heaviest: T::Wide,
+    /// No best path has more.
+    arcs: u32,
+}
+
+impl<T: Value> Coding<T> {
+    /// Only some weights need [`find_potentials`].
+    pub fn new(
+        aim: Aim,
+        weights: &Survey<T>,
+        find_potentials: impl FnOnce() -> Result<(Vec<T::Wide>, bool)>,
+    ) -> Result<Self> {
+        let (nought, [least, greatest]) = (T::Wide::default(), aim.costs(weights));
+        let is_moved = aim == Aim::Greatest || least < nought;
+        let (found, is_signed) = if is_moved { find_potentials()? } else { (Vec::new(), false) };
+        let depth = found.iter().fold(nought, |depth, &potential| larger(depth, -potential));
+        let heaviest = larger(greatest, nought) + depth;
+        ensure_fits::<T>(holds::<T>(depth) && heaviest <= T::GREATEST_FINITE.widen())?;
+
+        let found = Some(found).filter(|_| depth > nought && !is_signed);
+        let shifts = |sign: fn(T::Wide) -> T::Wide| {
+            found
+                .as_ref()
+                .map(|all| all.iter().map(|&potential| T::narrow(sign(potential))).collect())
+        };
+        let has_gaps = weights.all.count < weights.size().pow(2) as u64;
+        let encoding =
+            (is_moved || !T::IS_FLOAT && (has_gaps || !holds::<T>(heaviest))).then(|| {
+                let least = if is_signed { T::LEAST } else { T::NOUGHT };
+                Rewrite { potentials: shifts(|p| p), ..aim.encoding(least) }
+            });
+        let decoding = (is_moved || !T::IS_FLOAT && !weights.is_complete()).then(|| {
+            let potentials = if aim == Aim::Least { shifts(|p| -p) } else { shifts(|p| p) };
+            Rewrite { potentials, ..aim.decoding() }
+        });
+        let native = if is_signed { Native::SignedMinPlus } else { Native::MinPlus };
+        let arcs = if weights.is_complete() { 1 } else { weights.size() as u32 };
+        Ok(Self { native, encoding, decoding, heaviest, arcs })
+    }
+
+    /// Fails if a sum may have reached `CAP`. Unless that is ruled out, it surveys the closure of the costs.
+    pub fn ensure_whole(
+        &self,
+        survey: impl FnOnce() -> Result<Survey<T>>,
+        lost_no_pair: impl FnOnce(&Survey<T>) -> Result<bool>,
+    ) -> Result<()> {
+        if holds::<T>(self.heaviest * self.arcs.into()) {
+            return Ok(());
+        }
+        let kept = survey()?;
+        let farthest = larger(kept.all.greatest.widen(), T::Wide::default());
+        ensure_fits::<T>(holds::<T>(farthest))?;
+        ensure_fits::<T>(match holds::<T>(self.heaviest) {
+            // A pair whose distance was lost is one arc beyond a pair whose distance was kept.
+            true => holds::<T>(farthest + self.heaviest) || lost_no_pair(&kept)?,
+            // The kernels took such an arc for none, and nothing is left that shows where it was.
+            false => kept.is_complete(),
+        })
+    }
+}
+
 pub(super) fn solve<T: Value>(
     aim: Aim,
     mut matrix: Matrix<T>,
     weights: &Survey<T>,
     control: Control<'_>,
 ) -> Result<Solved<T>> {
-    let (nought, [least, greatest]) = (T::Wide::default(), aim.costs(weights));
-    let is_moved = aim == Aim::Greatest || least < nought;
-    let (found, is_signed) =
-        if is_moved { find_potentials(aim, &matrix)? } else { (Vec::new(), false) };
-    let depth = found.iter().fold(nought, |depth, &potential| larger(depth, -potential));
-    let heaviest = larger(greatest, nought) + depth;
-    ensure_fits::<T>(holds::<T>(depth) && heaviest <= T::GREATEST_FINITE.widen())?;
-
-    let found = Some(found).filter(|_| depth > nought && !is_signed);
-    let shifts = |sign: fn(T::Wide) -> T::Wide| {
-        found.as_ref().map(|all| all.iter().map(|&potential| T::narrow(sign(potential))).collect())
-    };
-    let has_gaps = weights.all.count < (matrix.rows * matrix.rows) as u64;
-    if is_moved || !T::IS_FLOAT && (has_gaps || !holds::<T>(heaviest)) {
-        let least = if is_signed { T::LEAST } else { T::NOUGHT };
-        matrix.rewrite(&Rewrite { potentials: shifts(|p| p), ..aim.encoding(least) })?;
-    }
-
-    let native = if is_signed { Native::SignedMinPlus } else { Native::MinPlus };
-    let (mut closure, predecessors) = matrix.solve_natively(native, control)?;
-
-    let is_complete = weights.pairs.count == closure.pair_count();
-    let arcs = if is_complete { 1 } else { closure.rows as u32 };
-    let is_proved = holds::<T>(heaviest * arcs.into());
-    if !is_proved {
-        let kept = closure.survey(T::CAP)?;
-        let farthest = larger(kept.all.greatest.widen(), nought);
-        ensure_fits::<T>(holds::<T>(farthest))?;
-        let is_whole = match holds::<T>(heaviest) {
-            // A pair whose distance was lost is one arc beyond a pair whose distance was kept.
-            true => holds::<T>(farthest + heaviest) || closure.lost_no_pair(T::CAP, &kept)?,
-            // The kernels took such an arc for none, and nothing is left that shows where it was.
-            false => kept.pairs.count == closure.pair_count(),
+    let coding = Coding::new(aim, weights, || {
+        let (entries, stride) = match matrix.device().info().kind {
+            DeviceKind::Cpu => (Cow::Borrowed(matrix.host()?), matrix.stride()),
+            _ => (Cow::Owned(matrix.to_vec()?), matrix.columns),
         };
-        ensure_fits::<T>(is_whole)?;
-    }
-    if is_moved || !T::IS_FLOAT && !is_complete {
-        let potentials = if aim == Aim::Least { shifts(|p| -p) } else { shifts(|p| p) };
-        closure.rewrite(&Rewrite { potentials, ..aim.decoding() })?;
-    }
+        let arcs = Entries { entries: &entries, stride, n: matrix.rows, absent: aim.no_path() };
+        find_potentials(aim, &arcs, &matrix.device().watch())
+    })?;
+    coding.encoding.iter().try_for_each(|rule| matrix.rewrite(rule))?;
+    let (mut closure, predecessors) = matrix.solve_natively(coding.native, control)?;
+    coding.ensure_whole(|| closure.survey(T::CAP), |kept| closure.lost_no_pair(T::CAP, kept))?;
+    coding.decoding.iter().try_for_each(|rule| closure.rewrite(rule))?;
     Ok((closure, predecessors))
 }
 
@@ -147,26 +189,25 @@ pub(super) fn product<T: Value>(
 }
 
 /// The potentials of the costs, and whether those can be solved without them.
-fn find_potentials<T: Value>(aim: Aim, matrix: &Matrix<T>) -> Result<(Vec<T::Wide>, bool)> {
-    let (entries, stride) = match matrix.device().info().kind {
-        DeviceKind::Cpu => (Cow::Borrowed(matrix.host()?), matrix.stride()),
-        _ => (Cow::Owned(matrix.to_vec()?), matrix.columns),
-    };
-    let (costs, watch) =
-        (Costs { aim, entries: &entries, stride, n: matrix.rows }, matrix.device().watch());
+pub(crate) fn find_potentials<T: Value>(
+    aim: Aim,
+    weights: &impl Arcs<Weight = T>,
+    watch: &Watch,
+) -> Result<(Vec<T::Wide>, bool)> {
+    let (costs, n) = (Reweighted(weights, |weight| aim.cost(weight)), weights.vertex_count());
     if aim == Aim::Greatest {
-        topological_order(&costs, 0..costs.n, &watch)?;
+        topological_order(&costs, 0..n, watch)?;
     }
     if !T::IS_FLOAT {
-        return Ok((potentials(&costs, 0..costs.n, &watch)?, false));
+        return Ok((potentials(&costs, 0..n, watch)?, false));
     }
     let within = |margin: fn(f64) -> Margin| {
         let found = real_potentials(
             &costs,
             |cost| T::narrow(cost).to_f64(),
-            0..costs.n,
+            0..n,
             margin(T::EPSILON),
-            &watch,
+            watch,
         )?;
         Ok(found.into_iter().map(|potential| T::from_f64(potential).widen()).collect())
     };
@@ -177,24 +218,22 @@ fn find_potentials<T: Value>(aim: Aim, matrix: &Matrix<T>) -> Result<(Vec<T::Wid
 }
 
 /// The arcs of a matrix on the host.
-struct Costs<'a, T> {
-    aim: Aim,
+struct Entries<'a, T> {
     entries: &'a [T],
     stride: usize,
     n: usize,
+    absent: T,
 }
 
-impl<T: Value> Arcs for Costs<'_, T> {
-    type Weight = T::Wide;
+impl<T: Value> Arcs for Entries<'_, T> {
+    type Weight = T;
 
     fn vertex_count(&self) -> usize {
         self.n
     }
 
-    fn leaving(&self, tail: usize) -> impl Iterator<Item = (usize, T::Wide)> {
-        let row = self.entries[tail * self.stride..][..self.n].iter().enumerate();
-        let no_path: T = self.aim.no_path();
-        row.filter(move |(_, weight)| **weight != no_path)
-            .map(|(head, &weight)| (head, self.aim.cost(weight)))
+    fn leaving(&self, tail: usize) -> impl Iterator<Item = (usize, T)> {
+        let row = self.entries[tail * self.stride..][..self.n].iter().copied().enumerate();
+        row.filter(|(_, weight)| *weight != self.absent)
     }
 }

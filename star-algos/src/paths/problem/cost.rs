@@ -4,6 +4,7 @@ use star_core::Simd;
 
 use super::numbers::NumberType;
 use super::options::Algorithm;
+use crate::paths::RingLayout;
 use crate::paths::sparse::{BREADTH_SOURCES, Budget, SWEEP_SOURCES};
 
 /// Seconds on one core of a Zen 3, unless a GPU is named.
@@ -36,12 +37,16 @@ mod seconds {
     pub const WORD: f64 = 0.4e-9;
     /// A byte to a GPU from ordinary memory, at 5 GB/s.
     pub const UPLOADED_BYTE: f64 = 0.2e-9;
+    /// A byte to or from a disk, at 1 GB/s.
+    pub const DISK_BYTE: f64 = 1e-9;
     /// The launches of a solve on a GPU, for each vertex.
     pub const GPU_PIVOT: f64 = 0.4e-6;
     /// Opening a GPU takes 0.4 s. The rest is a share of the 1.6 s for compiling, which is paid once.
     pub const GPU_START: f64 = 0.6;
 }
 
+/// A ring has about this share of the blocked method's speed.
+const RING_SHARE: f64 = 0.8;
 /// Planning may spend this share of the time that it hopes to shorten.
 const PROBE_SHARE: f64 = 0.1;
 /// An elimination may spend more, since it gains more and mostly gives up long before.
@@ -101,7 +106,7 @@ impl Work {
         };
         let swept_arc = seconds::SWEPT_ARC * self.cost_type.bytes() / 4.0;
         let solving = match algorithm {
-            Algorithm::WarshallFloyd => self.dense(number_type, machine),
+            Algorithm::WarshallFloyd | Algorithm::Ring => self.dense(number_type, machine),
             Algorithm::Dijkstra | Algorithm::Johnson => in_batches(1, self.search()),
             Algorithm::Topological if self.predecessors => in_batches(1, (n + arcs) * seconds::ARC),
             Algorithm::Topological => {
@@ -128,6 +133,13 @@ impl Work {
             }
         };
         solving + bytes * seconds::FRESH_BYTE / threads
+    }
+
+    /// The seconds on a ring. Its stages work while the matrix is on its way, so the slower counts.
+    pub fn on_ring(&self, layout: &RingLayout, number_type: NumberType, machine: Machine) -> f64 {
+        let passes = 2.0 * layout.rounds() as f64;
+        let solving = self.seconds(Algorithm::Ring, number_type, machine) / RING_SHARE;
+        solving.max(passes * layout.disk_bytes() as f64 * seconds::DISK_BYTE)
     }
 
     fn dense(&self, number_type: NumberType, machine: Machine) -> f64 {

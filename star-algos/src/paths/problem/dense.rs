@@ -88,7 +88,7 @@ fn load<T: Entry, S: Semiring<T>>(weights: &Weights<'_>, team: &Team<'_>) -> Res
 }
 
 /// The tail, the head and the edge of each arc. A loop is one arc, even in an undirected graph.
-fn arcs(graph: &Graph) -> impl Iterator<Item = (usize, usize, usize)> {
+pub(super) fn arcs(graph: &Graph) -> impl Iterator<Item = (usize, usize, usize)> {
     let both_ways = graph.direction() == Direction::Undirected;
     graph.ends().iter().enumerate().flat_map(move |(edge, &[from, to])| {
         let (from, to) = (from as usize, to as usize);

@@ -8,6 +8,7 @@ use super::planner::Planner;
 use super::{Algorithm, Goal, NumberType};
 use crate::graph::Footprint;
 use crate::paths::closure::closure_working_bytes;
+use crate::paths::ring::pooled;
 use crate::paths::{Matrix, blocked, sparse};
 
 /// What sparse methods keep for a vertex whatever the threads: its list, its rows' addresses, and its
@@ -86,9 +87,4 @@ impl Planner<'_, '_> {
     pub fn list_bytes(&self, arcs: usize) -> u128 {
         arcs as u128 * (4 + self.weights.cost_type().bytes() as u128)
     }
-}
-
-/// A device's pool rounds sizes up, by at most a 64th and a few cache lines.
-fn pooled(bytes: u128) -> u128 {
-    bytes + bytes / 64 + 1024
 }

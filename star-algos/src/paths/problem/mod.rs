@@ -4,6 +4,7 @@ mod cost;
 mod dense;
 mod memory;
 mod numbers;
+mod on_ring;
 mod options;
 mod plan;
 mod planner;
@@ -28,7 +29,7 @@ pub(crate) use weights::Weights;
 
 use self::planner::{KeptNetwork, Overflowed, Planner};
 use super::sparse::Team;
-use super::{Error, Result};
+use super::{Error, Result, Ring};
 use crate::graph::{Graph, ensure_vertex};
 
 /// A question about the paths of a graph.
@@ -60,6 +61,7 @@ pub struct Problem<'g> {
     method: Method,
     precision: Option<Precision>,
     predecessors: bool,
+    ring: Ring,
     progress: Box<dyn Fn(f64) + Send + Sync + 'g>,
     /// What planning has learnt is kept, so that asking for the plan first costs nothing.
     weights: OnceLock<Result<Weights<'g>>>,
@@ -75,6 +77,7 @@ impl<'g> Problem<'g> {
             method: Method::Auto,
             precision: None,
             predecessors: false,
+            ring: Ring::new(),
             progress: Box::new(|_| ()),
             weights: OnceLock::new(),
             network: KeptNetwork::default(),
@@ -100,6 +103,12 @@ impl<'g> Problem<'g> {
         Self { predecessors: true, ..self }
     }
 
+    /// Sets up the ring. With stages, other devices or a checkpoint, [`Method::Auto`] always takes it.
+    #[must_use]
+    pub fn ring(self, ring: Ring) -> Self {
+        Self { ring, ..self }
+    }
+
     /// Has [`all_pairs`](Self::all_pairs) report the share of its work that is done, from any
     /// thread, and 1 at the end. If a type of number proves too narrow, the share starts again.
     #[must_use]
@@ -117,10 +126,17 @@ impl<'g> Problem<'g> {
 
     /// The values of all pairs. Any cycle that the goal forbids is an error.
     pub fn all_pairs(&self, device: &Device) -> Result<Solution<'g>> {
+        self.ring.or_fail_all(|| self.solve_in_some_type(device))
+    }
+
+    fn solve_in_some_type(&self, device: &Device) -> Result<Solution<'g>> {
         let team = Team { device, watch: &device.watch(), progress: &self.progress };
         let (planner, mut overflowed) = (self.planner(&team)?, Overflowed::NOTHING);
         loop {
-            let plan = planner.plan(overflowed)?;
+            let mut plan = planner.plan(overflowed)?;
+            if plan.method() == Method::Ring {
+                plan = planner.agree_on_ring(plan, overflowed)?;
+            }
             let next = planner.after_overflow(&plan, overflowed);
             match (planner.solve(plan), next) {
                 (Err(Error::Overflow { .. }), Some(next)) => overflowed = next,
@@ -131,17 +147,30 @@ impl<'g> Problem<'g> {
 
     /// The best paths from one vertex. A forbidden cycle is an error only if the source reaches it.
     ///
-    /// Unless the method is [`Method::Blocked`], this is one search on the host, in memory that
-    /// grows with the vertices and edges alone. Its sums of integers never overflow.
+    /// Unless the method is [`Method::Blocked`] or the ring, this is one search on the host, in memory
+    /// that grows with the vertices and edges alone. Its sums of integers never overflow.
     pub fn from_source(&self, device: &Device, source: usize) -> Result<Tree> {
         ensure_vertex(source, self.graph.vertex_count())?;
         if self.goal == Goal::Inverse {
             return Err(Error::Unsupported("an inverse has no single source".to_owned()));
         }
         let weights = self.weights(device)?;
-        match self.method {
-            Method::Blocked => Tree::from_matrix(self, device, source),
+        match self.chosen_method()? {
+            Method::Ring if self.ring.rank_count() > 1 => {
+                Err(Error::Unsupported("several ranks find only all pairs".to_owned()))
+            }
+            Method::Blocked | Method::Ring => Tree::from_matrix(self, device, source),
             Method::Auto | Method::Sparse => Tree::search(&weights, device, source),
+        }
+    }
+
+    fn chosen_method(&self) -> Result<Method> {
+        match self.method {
+            method if !self.ring.is_asked_for() => Ok(method),
+            Method::Auto | Method::Ring => Ok(Method::Ring),
+            method => Err(Error::Unsupported(format!(
+                "the {method} method has no stages, ranks or checkpoint"
+            ))),
         }
     }
 
@@ -157,10 +186,14 @@ impl<'g> Problem<'g> {
 
     fn planner<'p>(&'p self, team: &'p Team<'p>) -> Result<Planner<'p, 'g>> {
         let refuse = |lack| Err(Error::Unsupported(format!("an inverse has no {lack}")));
+        let method = self.chosen_method()?;
         match self.goal {
-            Goal::Inverse if self.method == Method::Sparse => refuse("sparse method"),
+            _ if method == Method::Ring && self.predecessors => {
+                Err(Error::Unsupported("the ring keeps no predecessors".to_owned()))
+            }
+            Goal::Inverse if method == Method::Sparse => refuse("sparse method"),
             Goal::Inverse if self.predecessors => refuse("paths"),
-            _ => Ok(Planner { problem: self, weights: self.weights(team.device)?, team }),
+            _ => Ok(Planner { problem: self, method, weights: self.weights(team.device)?, team }),
         }
     }
 }

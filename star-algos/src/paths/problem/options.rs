@@ -72,6 +72,9 @@ pub enum Method {
     Blocked,
     /// Searches along lists of arcs, on the host's cores whatever the device is.
     Sparse,
+    /// Warshall-Floyd on a matrix that flows through a [`Ring`](crate::paths::Ring), and need not fit
+    /// the device. It keeps no predecessors.
+    Ring,
 }
 
 impl fmt::Display for Method {
@@ -80,6 +83,7 @@ impl fmt::Display for Method {
             Self::Auto => "auto",
             Self::Blocked => "blocked",
             Self::Sparse => "sparse",
+            Self::Ring => "ring",
         })
     }
 }
@@ -97,6 +101,7 @@ pub enum Precision {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Algorithm {
     WarshallFloyd,
+    Ring,
     Dijkstra,
     Johnson,
     BellmanFord,
@@ -108,12 +113,17 @@ pub(crate) enum Algorithm {
 
 impl Algorithm {
     pub fn method(self) -> Method {
-        if self == Self::WarshallFloyd { Method::Blocked } else { Method::Sparse }
+        match self {
+            Self::WarshallFloyd => Method::Blocked,
+            Self::Ring => Method::Ring,
+            _ => Method::Sparse,
+        }
     }
 
     pub fn name(self) -> &'static str {
         match self {
             Self::WarshallFloyd => "Warshall-Floyd",
+            Self::Ring => "Warshall-Floyd on a ring",
             Self::Dijkstra => "Dijkstra",
             Self::Johnson => "Johnson",
             Self::BellmanFord => "Bellman-Ford",

@@ -6,7 +6,7 @@ use star_core::{Device, DeviceKind};
 
 use super::{Algorithm, Method, NumberType};
 use crate::graph::Footprint;
-use crate::paths::Result;
+use crate::paths::{Result, RingLayout};
 
 /// How a [`Problem`](super::Problem) will be solved, or has been.
 ///
@@ -20,16 +20,17 @@ pub struct Plan {
     pub(super) device_bytes: u128,
     pub(super) host_bytes: u128,
     pub(super) repays_gpu: bool,
+    pub(super) ring: Option<RingLayout>,
 }
 
 impl Plan {
-    /// [`Method::Blocked`] or [`Method::Sparse`].
+    /// Never [`Method::Auto`].
     pub fn method(&self) -> Method {
         self.algorithm.method()
     }
 
-    /// A name for a person to read: `Warshall-Floyd`, `Dijkstra`, `Johnson`, `Bellman-Ford`,
-    /// `topological sweep`, `bit-parallel search`, `sparse elimination` or `strong components`.
+    /// A name for a person to read: `Warshall-Floyd`, `Warshall-Floyd on a ring`, `Dijkstra`, `Johnson`,
+    /// `Bellman-Ford`, `topological sweep`, `bit-parallel search`, `sparse elimination` or `strong components`.
     pub fn algorithm(&self) -> &'static str {
         self.algorithm.name()
     }
@@ -46,7 +47,7 @@ impl Plan {
         self.decimals
     }
 
-    /// The device that does the work and keeps the result. For a sparse method it is always a CPU.
+    /// The device that does the work and, but for a ring, keeps the result. For a sparse method it is always a CPU.
     pub fn device(&self) -> &Device {
         &self.device
     }
@@ -56,7 +57,7 @@ impl Plan {
         self.device_bytes
     }
 
-    /// The bytes that the host needs besides, for lists of arcs and the state of searches.
+    /// The bytes that the host needs besides, for lists of arcs, the state of searches, and a ring's rows.
     pub fn host_bytes(&self) -> u128 {
         self.host_bytes
     }
@@ -64,6 +65,11 @@ impl Plan {
     /// Whether a GPU is expected to finish sooner than the CPU, the time to start it included.
     pub fn repays_gpu(&self) -> bool {
         self.repays_gpu
+    }
+
+    /// The shape of the ring, if that is the method.
+    pub fn ring(&self) -> Option<&RingLayout> {
+        self.ring.as_ref()
     }
 
     /// A limit on a CPU's memory is one on all that the job holds.

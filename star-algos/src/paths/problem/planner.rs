@@ -7,12 +7,14 @@ use star_core::{DeviceKind, Watch};
 use super::cost::{Machine, PROBES, Work};
 use super::{Algorithm, Goal, Method, NumberType, Plan, Problem, Weights};
 use crate::graph::{Footprint, Way};
-use crate::paths::Result;
 use crate::paths::blocked::NO_VERTEX;
 use crate::paths::sparse::{self, Network, Team};
+use crate::paths::{Error, Result, RingLayout};
 
 pub(super) struct Planner<'p, 'g> {
     pub problem: &'p Problem<'g>,
+    /// The problem's, unless its ring has settled that.
+    pub method: Method,
     pub weights: Weights<'g>,
     pub team: &'p Team<'p>,
 }
@@ -21,7 +23,7 @@ pub(super) struct Planner<'p, 'g> {
 #[derive(Clone, Copy)]
 pub(super) struct Overflowed {
     /// Each type before this one.
-    least_type: NumberType,
+    pub least_type: NumberType,
     /// The dense engine, in the widest type.
     dense: bool,
 }
@@ -47,14 +49,15 @@ impl Planner<'_, '_> {
         let mut known = self.guess(overflowed);
         let (mut plan, mut seconds) = self.choose(known)?;
         // Its lists are dropped before a dense solve, so they may take as much as the matrix.
-        let has_room = self.list_bytes(known.work.arcs) <= plan.device_bytes;
+        let has_room = self.list_bytes(known.work.arcs)
+            <= plan.device_bytes + plan.ring().map_or(0, RingLayout::share_bytes);
         if !self.wants_probe(&plan, has_room && known.work.affords_probe(seconds)) {
             return Ok(plan);
         }
         let network = self.network()?;
         known = self.probe(&*network, known)?;
         (plan, seconds) = self.choose(known)?;
-        let may_eliminate = self.problem.method != Method::Blocked
+        let may_eliminate = self.allows_sparse()
             && !self.problem.predecessors
             && known.search != Algorithm::Topological;
         let budget = known.work.budget(seconds, plan.number_type, self.machine());
@@ -68,10 +71,10 @@ impl Planner<'_, '_> {
     /// What to rule out if `plan` overflows, unless nothing would be left. Searches know whether a
     /// value fits, where the dense engine may only fear that it does not.
     pub fn after_overflow(&self, plan: &Plan, before: Overflowed) -> Option<Overflowed> {
-        let may_search = self.problem.method == Method::Auto && self.weights.goal != Goal::Inverse;
+        let may_search = self.method == Method::Auto && self.weights.goal != Goal::Inverse;
         match plan.number_type.wider() {
             Some(least_type) => Some(Overflowed { least_type, ..before }),
-            None if may_search && plan.method() == Method::Blocked => {
+            None if may_search && plan.method() != Method::Sparse => {
                 Some(Overflowed { dense: true, ..Overflowed::NOTHING })
             }
             None => None,
@@ -97,9 +100,9 @@ impl Planner<'_, '_> {
     /// A probe tells which method is quicker, and which types are hopeless.
     fn wants_probe(&self, plan: &Plan, is_cheap: bool) -> bool {
         let safe_type = self.weights.narrowest(Method::Blocked, self.weights.bound());
-        match (self.weights.goal, self.problem.method) {
+        match (self.weights.goal, self.method) {
             (Goal::Closure | Goal::Inverse, _) => false,
-            (_, Method::Blocked) => is_cheap && plan.number_type < safe_type,
+            (_, Method::Blocked | Method::Ring) => is_cheap && plan.number_type < safe_type,
             _ => is_cheap || plan.method() == Method::Sparse,
         }
     }
@@ -141,12 +144,24 @@ impl Planner<'_, '_> {
         };
         let mut plans: Vec<_> = self.algorithms(known).map(timed).collect();
         plans.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let quickest_that_fits = plans.iter().find(|(_, plan)| plan.ensure_fits().is_ok());
-        let smallest = plans.iter().min_by_key(|(_, plan)| plan.device_bytes + plan.host_bytes);
-        let (seconds, plan) = quickest_that_fits.or(smallest).expect("each goal has an algorithm");
-        if quickest_that_fits.is_none() {
-            plan.ensure_fits()?;
-        }
+        let quickest = plans.iter().find(|(_, plan)| self.fits(plan).is_ok());
+        // The ring is never quicker than the blocked method.
+        let dense_fits = plans
+            .iter()
+            .any(|(_, plan)| plan.method() == Method::Blocked && self.fits(plan).is_ok());
+        let ring = if dense_fits { None } else { self.on_ring(known) };
+        let (seconds, plan) = match (quickest, ring) {
+            (Some((seconds, _)), Some(Ok(ring))) if ring.1 < *seconds => return Ok(ring),
+            (Some(quickest), _) => quickest,
+            (None, Some(ring)) => return ring,
+            (None, None) => {
+                let smallest =
+                    plans.iter().min_by_key(|(_, plan)| plan.device_bytes + plan.host_bytes);
+                let smallest = smallest.expect("each goal has an algorithm");
+                self.fits(&smallest.1)?;
+                smallest
+            }
+        };
         let dense_type = self.plan_for(Algorithm::WarshallFloyd, known).number_type;
         let repays_gpu = self.allows_dense(known) && {
             let on_cpu = Machine { has_gpu: false, ..machine };
@@ -161,7 +176,7 @@ impl Planner<'_, '_> {
 
     fn algorithms(&self, known: Knowledge) -> impl Iterator<Item = Algorithm> {
         let goal = self.weights.goal;
-        let sparse = self.problem.method != Method::Blocked && goal != Goal::Inverse;
+        let sparse = self.allows_sparse();
         let breadth = sparse && goal != Goal::Closure && self.weights.only_count_arcs();
         // Rounding could keep it going round a cycle of floats that add up to nothing.
         let may_creep = self.weights.needs_potentials() && self.weights.float_type().is_some();
@@ -178,17 +193,67 @@ impl Planner<'_, '_> {
     }
 
     fn allows_dense(&self, known: Knowledge) -> bool {
-        match self.problem.method {
+        match self.method {
             Method::Auto => !known.overflowed.dense && !self.needs_searches_for_predecessors(),
             method => method == Method::Blocked,
         }
     }
 
+    fn allows_sparse(&self) -> bool {
+        matches!(self.method, Method::Auto | Method::Sparse) && self.weights.goal != Goal::Inverse
+    }
+
+    /// A limit on a GPU's memory is not to be escaped by keeping the result on the host in its place.
+    fn fits(&self, plan: &Plan) -> Result<()> {
+        let (device, needed) = (self.team.device, plan.device_bytes);
+        let (name, available) = (&device.info().name, device.memory_limit());
+        if self.method == Method::Auto
+            && available < device.info().memory
+            && needed > available as u128
+        {
+            return Err(Error::OutOfMemory { device: name.clone(), needed, available });
+        }
+        plan.ensure_fits()
+    }
+
+    /// The ring's plan and its seconds, if it may be had.
+    fn on_ring(&self, known: Knowledge) -> Option<Result<(Plan, f64)>> {
+        let is_allowed = self.method == Method::Ring
+            || self.allows_dense(known)
+                && self.method == Method::Auto
+                && !self.problem.predecessors;
+        let number_type = self.number_type(Method::Ring, known);
+        let planned = |layout: RingLayout| {
+            let machine = self.machine();
+            let seconds = known.work.on_ring(&layout, number_type, machine);
+            let on_cpu =
+                known.work.on_ring(&layout, number_type, Machine { has_gpu: false, ..machine });
+            let host_bytes = layout.host_bytes();
+            let (device_bytes, host_bytes) =
+                if machine.has_gpu { (layout.gpu_bytes(), host_bytes) } else { (host_bytes, 0) };
+            let plan = Plan {
+                algorithm: Algorithm::Ring,
+                number_type,
+                decimals: self.weights.decimals(),
+                device: self.team.device.clone(),
+                device_bytes,
+                host_bytes,
+                repays_gpu: known.work.repays_gpu(on_cpu, number_type, machine),
+                ring: Some(layout),
+            };
+            (plan, seconds)
+        };
+        is_allowed.then(|| self.ring_layout(number_type).map(planned))
+    }
+
+    fn number_type(&self, method: Method, known: Knowledge) -> NumberType {
+        self.weights.narrowest(method, known.seen).max(known.overflowed.least_type)
+    }
+
     fn plan_for(&self, algorithm: Algorithm, known: Knowledge) -> Plan {
         let method = algorithm.method();
         let is_dense = method == Method::Blocked;
-        let number_type =
-            self.weights.narrowest(method, known.seen).max(known.overflowed.least_type);
+        let number_type = self.number_type(method, known);
         let device =
             if is_dense { self.team.device.clone() } else { sparse::host(self.team.device) };
         let Footprint { device: device_bytes, host: host_bytes } =
@@ -202,6 +267,7 @@ impl Planner<'_, '_> {
             device_bytes,
             host_bytes,
             repays_gpu: false,
+            ring: None,
         }
     }
 

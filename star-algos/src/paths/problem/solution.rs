@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::fmt;
+use std::ops::Range;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::planner::KeptNetwork;
@@ -31,6 +32,16 @@ impl Solution<'_> {
     /// What ran.
     pub fn plan(&self) -> &Plan {
         &self.plan
+    }
+
+    /// The vertices from which this process has the values: all, unless a ring had several ranks.
+    pub fn own_rows(&self) -> Range<usize> {
+        self.values.on_ring().map_or(0..self.weights.graph.vertex_count(), |part| part.own_rows)
+    }
+
+    /// The pivots that were done already, if a ring took up a checkpoint.
+    pub fn resumed_at(&self) -> Option<usize> {
+        self.values.on_ring()?.resumed_at
     }
 
     /// Figures over the ordered pairs of distinct vertices that have a path. For an inverse, those
@@ -93,13 +104,13 @@ impl Solution<'_> {
         self.predecessors.as_ref()
     }
 
-    /// The values where they lie, if `T` is the plan's [type](Plan::number_type). They are as the
-    /// goal's [semiring](crate::paths::Semiring) has them, and integers are [scaled](Plan::decimals).
+    /// The values where they lie, if `T` is the plan's [type](Plan::number_type) and it is no ring's. They
+    /// are as the goal's [semiring](crate::paths::Semiring) has them, and integers are [scaled](Plan::decimals).
     pub fn matrix<T: Value>(&self) -> Option<&Matrix<T>> {
         (&*self.values as &dyn Any).downcast_ref()
     }
 
-    /// The bits where they lie, if the goal is [`Goal::Closure`].
+    /// The bits where they lie, if the goal is [`Goal::Closure`] and the method is not the ring.
     pub fn closure(&self) -> Option<&Closure> {
         (&*self.values as &dyn Any).downcast_ref()
     }

@@ -12,14 +12,18 @@ use crate::paths::sparse::{self, Entries, Row, Team};
 use crate::paths::{Matrix, Result};
 
 impl<'g> Planner<'_, 'g> {
-    pub fn solve(&self, plan: Plan) -> Result<Solution<'g>> {
-        let Self { problem, weights, team } = *self;
+    pub fn solve(&self, mut plan: Plan) -> Result<Solution<'g>> {
+        let Self { problem, weights, team, .. } = *self;
         let host = sparse::host(team.device);
         let (values, mut predecessors) = match plan.algorithm {
             Algorithm::WarshallFloyd => {
                 drop(problem.network.take());
                 let is_traced = problem.predecessors && !self.needs_searches_for_predecessors();
                 dense::solve(&weights, plan.number_type, is_traced, team)?
+            }
+            Algorithm::Ring => {
+                drop(problem.network.take());
+                (self.solve_on_ring(&mut plan)?, None)
             }
             Algorithm::Components => (Box::new(sparse::closure(weights.graph, team)?) as _, None),
             algorithm => with_entry!(plan.number_type, T => self.search::<T>(algorithm)?),

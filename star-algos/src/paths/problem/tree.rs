@@ -2,7 +2,7 @@
 
 use star_core::Device;
 
-use super::{Algorithm, Entry, Goal, NumberType, Plan, Problem, Weights};
+use super::{Algorithm, Entry, Goal, Method, NumberType, Plan, Problem, Weights};
 use crate::graph::{Graph, Way, Weight, ensure_vertex};
 use crate::paths::Result;
 use crate::paths::blocked::NO_VERTEX;
@@ -60,6 +60,7 @@ impl Tree {
             host_bytes: n as u128 * BYTES_FOR_A_VERTEX
                 + weights.graph.arc_count(Way::Forward) as u128 * arc_bytes,
             repays_gpu: false,
+            ring: None,
         };
         plan.ensure_fits()?;
         let network = sparse::network(weights, source..source + 1, &watch)?;
@@ -93,8 +94,10 @@ impl Tree {
         let part = Problem {
             method: problem.method,
             precision: problem.precision,
+            predecessors: problem.method == Method::Blocked,
+            ring: problem.ring.clone(),
             progress: Box::new(&problem.progress),
-            ..Problem::new(&graph, problem.goal).with_predecessors()
+            ..Problem::new(&graph, problem.goal)
         };
         let solution = part.all_pairs(device)?;
         let (values, parents) = (solution.row(source)?, solution.parents(source)?.to_vec());

@@ -158,7 +158,7 @@ impl<'g> Weights<'g> {
     pub fn narrowest(&self, method: Method, seen: f64) -> NumberType {
         let least = self.spread.least;
         // The dense engine adds two values before it looks at the sum.
-        let adds_unchecked = method == Method::Blocked && !self.goal.is_bottleneck();
+        let adds_unchecked = method != Method::Sparse && !self.goal.is_bottleneck();
         let size = seen.max(self.heaviest());
         let is_below = |max: i32| size < f64::from(if adds_unchecked { max / 2 } else { max });
         // Where the greatest value is wanted, 0 in `u16` means no path.
@@ -169,7 +169,7 @@ impl<'g> Weights<'g> {
         };
         match self.float_type() {
             Some(float) => float,
-            None if self.goal == Goal::Closure => NumberType::Bit,
+            None if self.goal == Goal::Closure && method != Method::Ring => NumberType::Bit,
             None if is_unsigned && is_below(u16::MAX.into()) => NumberType::U16,
             None if is_below(i32::MAX) => NumberType::I32,
             None => NumberType::I64,

@@ -2,6 +2,7 @@
 
 pub(in crate::paths) mod bits;
 mod kernels;
+mod panels;
 mod pivot_rows;
 mod tasks;
 mod update;
@@ -16,6 +17,7 @@ use star_core::backend::Cores;
 use star_core::{Element, Simd};
 
 pub(crate) use kernels::Kernels;
+pub(super) use panels::HostPanels;
 use pivot_rows::PivotRows;
 use tasks::{Band, for_each_band, heights};
 use update::Update;

@@ -3,13 +3,13 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use bytemuck::{NoUninit, pod_read_unaligned};
+use bytemuck::NoUninit;
 use star_core::Array;
 use star_core::backend::Gpu;
 
 use super::launch;
 use super::source::{self, bits_of};
-use crate::paths::matrix::{Axis, Rewrite, RowSurvey, Tally};
+use crate::paths::matrix::{Axis, Rewrite, RowSurvey, SURVEY_WORDS};
 use crate::paths::{Matrix, Result, Value};
 
 const THREADS: usize = 256;
@@ -46,9 +46,8 @@ pub(in crate::paths) fn survey<T: Value>(
     matrix: &Matrix<T>,
     absent: T,
 ) -> Result<Vec<RowSurvey<T>>> {
-    const WORDS: usize = 6;
     let (rows, columns) = (matrix.rows(), matrix.columns());
-    let results = Array::<u64>::zeros(matrix.device(), rows * WORDS);
+    let results = Array::<u64>::zeros(matrix.device(), rows * SURVEY_WORDS);
     let [absent, least, greatest] = [absent, T::LEAST, T::GREATEST].map(word);
     let job = [
         matrix.address()?,
@@ -62,19 +61,7 @@ pub(in crate::paths) fn survey<T: Value>(
     ];
     // SAFETY: it reads the matrix, and writes a record for each row to an array that is ours alone.
     unsafe { run::<T, _>(gpu, "survey", rows, job)? };
-    fn read<P: bytemuck::Pod>(words: &[u64]) -> P {
-        pod_read_unaligned(&bytemuck::cast_slice(words)[..size_of::<P>()])
-    }
-    let decode = |words: &[u64]| RowSurvey {
-        others: Tally {
-            sum: read(words),
-            count: words[2],
-            least: read(&words[3..]),
-            greatest: read(&words[4..]),
-        },
-        diagonal: read(&words[5..]),
-    };
-    Ok(results.to_vec()?.chunks(WORDS).map(decode).collect())
+    Ok(results.to_vec()?.as_chunks().0.iter().map(RowSurvey::from_words).collect())
 }
 
 pub(in crate::paths) fn rewrite<T: Value>(

@@ -2,6 +2,7 @@
 
 pub(in crate::paths) mod bits;
 pub(in crate::paths) mod entries;
+mod panels;
 mod source;
 mod tuning;
 
@@ -13,6 +14,7 @@ use star_core::Device;
 use star_core::backend::{Gpu, GpuKernel, Grid};
 
 use entries::Block;
+pub(super) use panels::GpuPanels;
 pub(super) use source::semiring_source;
 pub(super) use tuning::MOST_DEPTH;
 use tuning::{PANEL_THREADS, SIDE, STRIP_WIDTH, Tuning};
@@ -56,6 +58,7 @@ unsafe fn launch(
 struct Round {
     entries: usize,
     stride: usize,
+    top: usize,
     rows: usize,
     columns: usize,
     first: usize,
@@ -77,10 +80,28 @@ impl Round {
         Ok(Self { entries: matrix.address_mut()?, stride, rows, columns, ..self })
     }
 
+    /// Launches `history`, `panels` and `update`. Without the pivot rows, it takes the right panel as it is.
+    ///
+    /// # Safety
+    /// As for [`update`](Self::update), and there must be room for the history and the cycles.
+    unsafe fn run(&self, kernels: &[Kernel], tuning: Tuning) -> Result<()> {
+        let blocks = |lines: usize| lines.div_ceil(PANEL_THREADS / WARP * STRIP_WIDTH);
+        // SAFETY: passed on from the caller.
+        unsafe {
+            if (self.top..self.rows).contains(&self.first) {
+                launch(&kernels[0], [1, 1], tuning.depth / STRIP_WIDTH * WARP, self)?;
+                launch(&kernels[1], [blocks(self.columns), 2], PANEL_THREADS, self)?;
+            } else {
+                launch(&kernels[1], [blocks(self.rows - self.top), 1], PANEL_THREADS, self)?;
+            }
+            self.update(&kernels[2], tuning)
+        }
+    }
+
     /// # Safety
     /// The panels must hold a line for each row and column, padded to whole tiles.
     unsafe fn update(&self, kernel: &Kernel, tuning: Tuning) -> Result<()> {
-        let tiles = [self.columns, self.rows].map(|len| len.div_ceil(tuning.tile()));
+        let tiles = [self.columns, self.rows - self.top].map(|len| len.div_ceil(tuning.tile()));
         // SAFETY: passed on from the caller; the kernel keeps within the matrix's padded rows.
         unsafe { launch(kernel, tiles, SIDE * SIDE, self) }
     }
@@ -188,16 +209,13 @@ impl<T: Value> Rounds<T> for Solve<T> {
         let slot = pivots.start / self.tuning.depth % slots;
         let round =
             Round { first: pivots.start, count: pivots.len(), slot, ..self.round.on(matrix)? };
-        let (kernels, resolve) = (&self.kernels, self.kernels.get(4));
-        let panel_blocks = n.div_ceil(PANEL_THREADS / WARP * STRIP_WIDTH);
+        let resolve = self.kernels.get(4);
         // SAFETY: the buffers are those that `new` made for a matrix of this size, and `self` keeps them.
         unsafe {
             if let Some(resolve) = resolve.filter(|_| slot > 0) {
                 round.trace(resolve)?;
             }
-            launch(&kernels[0], [1, 1], self.tuning.depth / STRIP_WIDTH * WARP, &round)?;
-            launch(&kernels[1], [panel_blocks, 2], PANEL_THREADS, &round)?;
-            round.update(&kernels[2], self.tuning)?;
+            round.run(&self.kernels, self.tuning)?;
             if let Some(resolve) = resolve.filter(|_| slot + 1 == slots || pivots.end == n) {
                 Round { first: 0, count: n, ..round }.trace(resolve)?;
             }

@@ -1,5 +1,5 @@
-// The second phase. In the first row of the grid, each warp replays the history on WIDTH columns of
-// the pivot rows, which needs no barrier. In the second, it moves WIDTH rows to the left panel.
+// The second phase. In the last row of the grid, each warp moves WIDTH rows to the left panel. In the
+// one before, if any, it replays the history on WIDTH columns of the pivot rows, which needs no barrier.
 
 constexpr int WIDTH = STRIP_WIDTH;
 
@@ -79,7 +79,7 @@ DEVICE void take_pivot_columns(const Round &round, u64 first_row, int lane) {
 KERNEL void __launch_bounds__(PANEL_THREADS) panels(Round round) {
   await_turn();
   const u64 first = (u64(blockIdx.x) * (PANEL_THREADS / WARP) + warp_in_block()) * WIDTH;
-  if (first >= round.rows) return;
-  if (blockIdx.y == 0) close_pivot_rows(round, first, threadIdx.x % WARP);
-  else take_pivot_columns(round, first, threadIdx.x % WARP);
+  if (first >= round.columns) return;
+  if (blockIdx.y + 1 < gridDim.y) close_pivot_rows(round, first, threadIdx.x % WARP);
+  else take_pivot_columns(round, round.top + first, threadIdx.x % WARP);
 }

@@ -27,8 +27,9 @@ constexpr u32 NO_VERTEX = ~0u;
 constexpr u32 PENDING = 1u << 31;
 
 struct Round {
+  // Only the rows from `top` to `rows` exist. This and `left` point to where row 0 would be.
   T *entries;
-  u64 stride, rows, columns;
+  u64 stride, top, rows, columns;
   // The pivots. A product has none.
   u64 first, count;
   // A traced solve keeps several rounds' panels, each `lines` after the last, and fills number `slot`.

@@ -115,7 +115,7 @@ DEVICE void add_to_matrix(const Round &round, const Word (&sums)[SPAN][SPAN], u6
 KERNEL void __launch_bounds__(THREADS, 2) update(Round round) {
   await_turn();
   __shared__ Stage stages[2];
-  const u64 top = u64(blockIdx.y) * TILE, first_column = u64(blockIdx.x) * TILE;
+  const u64 top = round.top + u64(blockIdx.y) * TILE, first_column = u64(blockIdx.x) * TILE;
   if (round.is_pivot(top) && round.is_pivot(top + TILE - 1)) return;
 
   // Each four threads copy a stage of one line in each part of the tile.

@@ -1,0 +1,119 @@
+//! Threads that wait for each other, and all stop when one fails.
+
+use std::collections::VecDeque;
+use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::thread;
+use std::time::Duration;
+
+use star_core::{ErrorKind, Watch};
+
+use super::Ranks;
+use crate::paths::{Error, Result};
+
+/// How often a waiting thread looks at the alarm.
+const GLANCE: Duration = Duration::from_millis(20);
+
+/// The work of one thread.
+pub(super) type Duty<'a> = Box<dyn FnOnce() -> Result<()> + Send + 'a>;
+
+/// The first error of a solve.
+pub(super) struct Alarm<'a> {
+    watch: &'a Watch,
+    ranks: &'a dyn Ranks,
+    error: OnceLock<Error>,
+}
+
+impl<'a> Alarm<'a> {
+    pub fn new(watch: &'a Watch, ranks: &'a dyn Ranks) -> Self {
+        Self { watch, ranks, error: OnceLock::new() }
+    }
+
+    /// Fails if the solve has, or was interrupted.
+    pub fn check(&self) -> Result<()> {
+        self.watch.check()?;
+        self.error.get().cloned().map_or(Ok(()), Err)
+    }
+
+    /// Gives each duty a thread, and waits for them all.
+    pub fn run(&self, duties: Vec<Duty<'_>>) -> Result<()> {
+        /// Stops the others if its thread unwinds.
+        struct Sentry<'s>(&'s Alarm<'s>);
+        impl Drop for Sentry<'_> {
+            fn drop(&mut self) {
+                if thread::panicking() {
+                    self.0.raise(Error::Device(ErrorKind::Interrupted.into()));
+                }
+            }
+        }
+        thread::scope(|scope| {
+            for duty in duties {
+                let guarded = || {
+                    let _sentry = Sentry(self);
+                    duty().unwrap_or_else(|error| self.raise(error));
+                };
+                let thread = thread::Builder::new().name("star-ring".into());
+                if let Err(cause) = thread.spawn_scoped(scope, guarded) {
+                    let cause = format!("cannot start a thread for the ring: {cause}");
+                    return self.raise(Error::Device(ErrorKind::Backend(cause).into()));
+                }
+            }
+        });
+        self.check()
+    }
+
+    fn raise(&self, error: Error) {
+        let _ = self.error.set(error);
+        self.ranks.fail();
+    }
+}
+
+/// A state on which threads wait.
+#[derive(Default)]
+pub(super) struct Awaited<S> {
+    state: Mutex<S>,
+    changed: Condvar,
+}
+
+impl<S> Awaited<S> {
+    pub fn change(&self, change: impl FnOnce(&mut S)) {
+        change(&mut self.lock());
+        self.changed.notify_all();
+    }
+
+    /// Sleeps until `take` gives something.
+    pub fn wait<R>(&self, alarm: &Alarm<'_>, take: impl Fn(&mut S) -> Option<R>) -> Result<R> {
+        let mut state = self.lock();
+        loop {
+            alarm.check()?;
+            if let Some(taken) = take(&mut state) {
+                return Ok(taken);
+            }
+            let woken = self.changed.wait_timeout(state, GLANCE);
+            state = woken.unwrap_or_else(PoisonError::into_inner).0;
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, S> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Items that one thread hands to another, in order.
+pub(super) struct Queue<'a, I> {
+    alarm: &'a Alarm<'a>,
+    items: Awaited<VecDeque<I>>,
+}
+
+impl<'a, I> Queue<'a, I> {
+    pub fn new(alarm: &'a Alarm<'a>) -> Self {
+        Self { alarm, items: Awaited::default() }
+    }
+
+    pub fn push(&self, item: I) {
+        self.items.change(|items| items.push_back(item));
+    }
+
+    pub fn pop(&self) -> Result<I> {
+        self.items.wait(self.alarm, VecDeque::pop_front)
+    }
+}

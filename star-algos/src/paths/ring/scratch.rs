@@ -1,0 +1,91 @@
+//! A matrix in a file.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use fs4::fs_std::FileExt;
+
+use crate::paths::{Error, Result};
+
+/// Rows in a file that has no name, so that it is gone however the process ends.
+pub(super) struct Scratch {
+    file: File,
+    folder: PathBuf,
+    row_bytes: usize,
+}
+
+impl Scratch {
+    /// `/tmp` is often in memory, which is what a matrix on disk lacks.
+    pub fn default_folder() -> PathBuf {
+        let lasting = Path::new("/var/tmp");
+        let is_unset = std::env::var_os("TMPDIR").is_none_or(|folder| folder.is_empty());
+        if is_unset && lasting.is_dir() { lasting.into() } else { std::env::temp_dir() }
+    }
+
+    pub fn ensure_room(folder: &Path, bytes: u128) -> Result<()> {
+        let free = fs4::available_space(folder).map_err(|cause| failure(folder, cause))?;
+        if bytes > free.into() {
+            return Err(failure(folder, format!("it needs {bytes} bytes, and {free} are free")));
+        }
+        Ok(())
+    }
+
+    pub fn new(folder: &Path, rows: usize, row_bytes: usize) -> Result<Self> {
+        let file = tempfile::tempfile_in(folder).map_err(|cause| failure(folder, cause))?;
+        // Claiming the space shows a full disk now, and not hours later. Not all file systems can.
+        match file.allocate((rows * row_bytes) as u64) {
+            Err(cause) if is_lack_of_room(&cause) => Err(failure(folder, cause)),
+            _ => Ok(Self { file, folder: folder.into(), row_bytes }),
+        }
+    }
+
+    pub fn read(&self, first_row: usize, bytes: &mut [u8]) -> Result<()> {
+        read_at(&self.file, (first_row * self.row_bytes) as u64, bytes)
+            .map_err(|cause| failure(&self.folder, cause))
+    }
+
+    pub fn write(&self, first_row: usize, bytes: &[u8]) -> Result<()> {
+        write_at(&self.file, (first_row * self.row_bytes) as u64, bytes)
+            .map_err(|cause| failure(&self.folder, cause))
+    }
+}
+
+fn is_lack_of_room(cause: &io::Error) -> bool {
+    use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+    matches!(cause.kind(), StorageFull | QuotaExceeded | FileTooLarge)
+}
+
+fn failure(folder: &Path, cause: impl ToString) -> Error {
+    Error::Scratch { folder: folder.into(), cause: cause.to_string() }
+}
+
+/// Several threads may do so at once.
+#[cfg(unix)]
+pub(super) fn read_at(file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
+}
+
+#[cfg(unix)]
+fn write_at(file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
+    std::os::unix::fs::FileExt::write_all_at(file, bytes, offset)
+}
+
+#[cfg(not(unix))]
+pub(super) fn read_at(file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+    at(file, offset, |mut file| io::Read::read_exact(&mut file, bytes))
+}
+
+#[cfg(not(unix))]
+fn write_at(file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
+    at(file, offset, |mut file| io::Write::write_all(&mut file, bytes))
+}
+
+/// A file has one cursor, so threads take turns.
+#[cfg(not(unix))]
+fn at(mut file: &File, offset: u64, work: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
+    static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    let _turn = TURN.lock();
+    io::Seek::seek(&mut file, io::SeekFrom::Start(offset))?;
+    work(file)
+}
