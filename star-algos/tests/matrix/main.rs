@@ -10,4 +10,5 @@ mod inverses;
 mod large;
 mod own_semirings;
 mod products;
+mod ring;
 mod storage;

@@ -23,7 +23,7 @@ struct Saturating;
 
 /// The number of paths, up to the greatest of the type.
 #[derive(Clone, Copy)]
-struct Counting;
+pub struct Counting;
 
 /// Lukasiewicz's logic on grades from 0 to 100, written with comparisons.
 #[derive(Clone, Copy)]
@@ -31,7 +31,7 @@ struct Grades;
 
 /// The sum over all walks of the product of their weights.
 #[derive(Clone, Copy)]
-struct Walks;
+pub struct Walks;
 
 macro_rules! semiring {
     ($name:ident for $($type:ty),*: $zero:expr, $one:expr, $body:tt) => {$(

@@ -52,6 +52,11 @@ impl Covered {
             }
         }
         oracle.check(&Problem::new(&graph, case.goal).all_pairs(device).unwrap(), &[]);
+        let on_ring = Problem::new(&graph, case.goal).method(Method::Ring);
+        oracle.check(&on_ring.all_pairs(device).unwrap(), &sources);
+        for &source in sources.iter().take(1) {
+            oracle.check_tree(source, &on_ring.from_source(device, source).unwrap());
+        }
     }
 
     fn assert(&self, algorithms: &[&str], types: &[&str]) {

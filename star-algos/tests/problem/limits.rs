@@ -32,7 +32,7 @@ fn too_large_a_job_is_refused_with_both_figures(device: &Device) {
     let (large, vast) =
         (expander(46_567), Graph::new(Graph::MAX_VERTICES, Direction::Directed).unwrap());
     for method in METHODS {
-        let is_limited = is_cpu(device) || method == Method::Blocked;
+        let is_limited = is_cpu(device) || method != Method::Sparse;
         for goal in [Goal::Shortest, Goal::Closure] {
             for graph in [&vast, &large].into_iter().take(1 + usize::from(is_limited)) {
                 let problem = Problem::new(graph, goal).method(method);
@@ -42,8 +42,10 @@ fn too_large_a_job_is_refused_with_both_figures(device: &Device) {
                     let Error::OutOfMemory { needed, available, .. } = error else {
                         panic!("{error}")
                     };
-                    let pairs = (graph.vertex_count() as u128).pow(2);
-                    assert!(needed >= pairs / 8 && needed > available as u128);
+                    // The ring is the last resort, and needs only some rows.
+                    let n = graph.vertex_count() as u128;
+                    let least = if method == Method::Auto { 128 * n } else { n * n / 8 };
+                    assert!(needed >= least && needed > available as u128);
                 }
             }
         }

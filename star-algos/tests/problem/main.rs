@@ -8,3 +8,4 @@ mod inverse;
 mod limits;
 mod numbers;
 mod pitfalls;
+mod ring;

@@ -1,5 +1,6 @@
 //! Path problems on a graph: choosing an algorithm and a type of number, and reading the answer.
 
+mod choice;
 mod cost;
 mod dense;
 mod memory;

@@ -1,22 +1,42 @@
 //! The ring method: a graph's rows are made as the ring asks for them.
 
+use super::cost::Machine;
 use super::dense::arcs;
 use super::numbers::with_entry;
-use super::planner::{Overflowed, Planner};
+use super::planner::{Knowledge, Overflowed, Planner};
 use super::stored::{OnRing, Stored};
-use super::{Entry, Goal, Method, NumberType, Plan, Weights};
+use super::{Algorithm, Entry, Goal, Method, NumberType, Plan, Weights};
 use crate::graph::Way;
 use crate::paths::potentials::Arcs;
-use crate::paths::ring::{RingLayout, Run, Source};
+use crate::paths::ring::{Run, Source};
 use crate::paths::semiring::lanes::One;
 use crate::paths::sparse::Adjacency;
 use crate::paths::{Longest, Minimax, Real, Reliable, Result, Semiring, Shortest, Widest};
 
 impl Planner<'_, '_> {
-    pub fn ring_layout(&self, number_type: NumberType) -> Result<RingLayout> {
-        let (ring, n) = (&self.problem.ring, self.weights.graph.vertex_count());
-        let reserved = self.bytes_beside_ring(number_type);
-        with_entry!(number_type, T => ring.layout::<T>(self.team.device, n, reserved))
+    /// The plan, and its seconds.
+    pub fn plan_ring(&self, known: Knowledge) -> Result<(Plan, f64)> {
+        let (device, work, machine) = (self.team.device, known.work, self.machine());
+        let number_type = self.number_type(Method::Ring, known);
+        let (ring, reserved) = (&self.problem.ring, self.bytes_beside_ring(number_type));
+        let layout =
+            with_entry!(number_type, T => ring.layout::<T>(device, work.vertices, reserved))?;
+        let seconds = |has_gpu| work.on_ring(&layout, number_type, Machine { has_gpu, ..machine });
+        let [device_bytes, host_bytes] = match machine.has_gpu {
+            true => [layout.gpu_bytes(), layout.host_bytes()],
+            false => [layout.host_bytes(), 0],
+        };
+        let plan = Plan {
+            algorithm: Algorithm::Ring,
+            number_type,
+            decimals: self.weights.decimals(),
+            device: device.clone(),
+            device_bytes,
+            host_bytes,
+            repays_gpu: work.repays_gpu(seconds(false), number_type, machine),
+            ring: Some(layout.clone()),
+        };
+        Ok((plan, seconds(machine.has_gpu)))
     }
 
     /// The lists of arcs, and the bits that tell a path of value 0 from none.

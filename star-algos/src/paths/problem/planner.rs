@@ -6,10 +6,10 @@ use star_core::{DeviceKind, Watch};
 
 use super::cost::{Machine, PROBES, Work};
 use super::{Algorithm, Goal, Method, NumberType, Plan, Problem, Weights};
-use crate::graph::{Footprint, Way};
+use crate::graph::Way;
 use crate::paths::blocked::NO_VERTEX;
 use crate::paths::sparse::{self, Network, Team};
-use crate::paths::{Error, Result, RingLayout};
+use crate::paths::{Result, RingLayout};
 
 pub(super) struct Planner<'p, 'g> {
     pub problem: &'p Problem<'g>,
@@ -25,7 +25,7 @@ pub(super) struct Overflowed {
     /// Each type before this one.
     pub least_type: NumberType,
     /// The dense engine, in the widest type.
-    dense: bool,
+    pub dense: bool,
 }
 
 impl Overflowed {
@@ -34,13 +34,13 @@ impl Overflowed {
 
 /// What a choice rests on.
 #[derive(Clone, Copy)]
-struct Knowledge {
-    work: Work,
+pub(super) struct Knowledge {
+    pub work: Work,
     /// The sparse algorithm that always applies.
-    search: Algorithm,
+    pub search: Algorithm,
     /// The greatest size of a value that has been seen.
-    seen: f64,
-    overflowed: Overflowed,
+    pub seen: f64,
+    pub overflowed: Overflowed,
 }
 
 impl Planner<'_, '_> {
@@ -135,143 +135,7 @@ impl Planner<'_, '_> {
         Ok(known)
     }
 
-    /// The quickest plan that fits, and its seconds. If none fits, the error is that of the smallest.
-    fn choose(&self, known: Knowledge) -> Result<(Plan, f64)> {
-        let machine = self.machine();
-        let timed = |algorithm| {
-            let plan = self.plan_for(algorithm, known);
-            (known.work.seconds(algorithm, plan.number_type, machine), plan)
-        };
-        let mut plans: Vec<_> = self.algorithms(known).map(timed).collect();
-        plans.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let quickest = plans.iter().find(|(_, plan)| self.fits(plan).is_ok());
-        // The ring is never quicker than the blocked method.
-        let dense_fits = plans
-            .iter()
-            .any(|(_, plan)| plan.method() == Method::Blocked && self.fits(plan).is_ok());
-        let ring = if dense_fits { None } else { self.on_ring(known) };
-        let (seconds, plan) = match (quickest, ring) {
-            (Some((seconds, _)), Some(Ok(ring))) if ring.1 < *seconds => return Ok(ring),
-            (Some(quickest), _) => quickest,
-            (None, Some(ring)) => return ring,
-            (None, None) => {
-                let smallest =
-                    plans.iter().min_by_key(|(_, plan)| plan.device_bytes + plan.host_bytes);
-                let smallest = smallest.expect("each goal has an algorithm");
-                self.fits(&smallest.1)?;
-                smallest
-            }
-        };
-        let dense_type = self.plan_for(Algorithm::WarshallFloyd, known).number_type;
-        let repays_gpu = self.allows_dense(known) && {
-            let on_cpu = Machine { has_gpu: false, ..machine };
-            let without = |(_, plan): &(_, Plan)| {
-                known.work.seconds(plan.algorithm, plan.number_type, on_cpu)
-            };
-            let least = plans.iter().map(without).fold(f64::INFINITY, f64::min);
-            known.work.repays_gpu(least, dense_type, machine)
-        };
-        Ok((Plan { repays_gpu, ..plan.clone() }, *seconds))
-    }
-
-    fn algorithms(&self, known: Knowledge) -> impl Iterator<Item = Algorithm> {
-        let goal = self.weights.goal;
-        let sparse = self.allows_sparse();
-        let breadth = sparse && goal != Goal::Closure && self.weights.only_count_arcs();
-        // Rounding could keep it going round a cycle of floats that add up to nothing.
-        let may_creep = self.weights.needs_potentials() && self.weights.float_type().is_some();
-        let is_searched = matches!(known.search, Algorithm::Dijkstra | Algorithm::Johnson);
-        let passes = sparse && is_searched && !may_creep && !self.problem.predecessors;
-        let candidates = [
-            (Algorithm::WarshallFloyd, self.allows_dense(known)),
-            (known.search, sparse),
-            (Algorithm::BellmanFord, passes),
-            (Algorithm::Breadth, breadth),
-            (Algorithm::Elimination, known.work.descents.is_some()),
-        ];
-        candidates.into_iter().filter_map(|(algorithm, applies)| applies.then_some(algorithm))
-    }
-
-    fn allows_dense(&self, known: Knowledge) -> bool {
-        match self.method {
-            Method::Auto => !known.overflowed.dense && !self.needs_searches_for_predecessors(),
-            method => method == Method::Blocked,
-        }
-    }
-
-    fn allows_sparse(&self) -> bool {
-        matches!(self.method, Method::Auto | Method::Sparse) && self.weights.goal != Goal::Inverse
-    }
-
-    /// A limit on a GPU's memory is not to be escaped by keeping the result on the host in its place.
-    fn fits(&self, plan: &Plan) -> Result<()> {
-        let (device, needed) = (self.team.device, plan.device_bytes);
-        let (name, available) = (&device.info().name, device.memory_limit());
-        if self.method == Method::Auto
-            && available < device.info().memory
-            && needed > available as u128
-        {
-            return Err(Error::OutOfMemory { device: name.clone(), needed, available });
-        }
-        plan.ensure_fits()
-    }
-
-    /// The ring's plan and its seconds, if it may be had.
-    fn on_ring(&self, known: Knowledge) -> Option<Result<(Plan, f64)>> {
-        let is_allowed = self.method == Method::Ring
-            || self.allows_dense(known)
-                && self.method == Method::Auto
-                && !self.problem.predecessors;
-        let number_type = self.number_type(Method::Ring, known);
-        let planned = |layout: RingLayout| {
-            let machine = self.machine();
-            let seconds = known.work.on_ring(&layout, number_type, machine);
-            let on_cpu =
-                known.work.on_ring(&layout, number_type, Machine { has_gpu: false, ..machine });
-            let host_bytes = layout.host_bytes();
-            let (device_bytes, host_bytes) =
-                if machine.has_gpu { (layout.gpu_bytes(), host_bytes) } else { (host_bytes, 0) };
-            let plan = Plan {
-                algorithm: Algorithm::Ring,
-                number_type,
-                decimals: self.weights.decimals(),
-                device: self.team.device.clone(),
-                device_bytes,
-                host_bytes,
-                repays_gpu: known.work.repays_gpu(on_cpu, number_type, machine),
-                ring: Some(layout),
-            };
-            (plan, seconds)
-        };
-        is_allowed.then(|| self.ring_layout(number_type).map(planned))
-    }
-
-    fn number_type(&self, method: Method, known: Knowledge) -> NumberType {
-        self.weights.narrowest(method, known.seen).max(known.overflowed.least_type)
-    }
-
-    fn plan_for(&self, algorithm: Algorithm, known: Knowledge) -> Plan {
-        let method = algorithm.method();
-        let is_dense = method == Method::Blocked;
-        let number_type = self.number_type(method, known);
-        let device =
-            if is_dense { self.team.device.clone() } else { sparse::host(self.team.device) };
-        let Footprint { device: device_bytes, host: host_bytes } =
-            self.footprint(algorithm, number_type, &known.work);
-        let decimals = self.weights.decimals();
-        Plan {
-            algorithm,
-            number_type,
-            decimals,
-            device,
-            device_bytes,
-            host_bytes,
-            repays_gpu: false,
-            ring: None,
-        }
-    }
-
-    fn machine(&self) -> Machine {
+    pub fn machine(&self) -> Machine {
         let has_gpu = self.team.device.info().kind != DeviceKind::Cpu;
         Machine { threads: self.team.threads(), simd: self.team.simd(), has_gpu }
     }
