@@ -39,7 +39,7 @@ fn agree<T: Number>(
     stages: usize,
 ) {
     let found = close(&Ring::new().stages(stages), device, semiring, weights).unwrap();
-    assert!(entries(&found) == blocked(device, semiring, weights), "{found:?}, {stages} stages");
+    assert!(entries(&found) == blocked::<T>(device, semiring, weights), "{found:?}, {stages} stages");
 }
 
 fn every_semiring_and_type_is_the_blocked_engines(device: &Device) {
@@ -108,7 +108,7 @@ fn a_matrix_beyond_the_hosts_memory_is_a_file(device: &Device) {
 fn stages_of_two_kinds_work_together(device: &Device) {
     let (other, weights) = (another(&Device::cpu(), Options::default().threads(3)), roads(N, 4));
     let found = close(&Ring::new().also_on(&other).stages(3), device, Shortest, &weights).unwrap();
-    assert!(entries::<u16>(&found) == blocked(device, Shortest, &weights));
+    assert!(entries::<u16>(&found) == blocked::<u16>(device, Shortest, &weights));
     assert!(other.stats().bytes_allocated > 0);
 }
 
