@@ -8,6 +8,7 @@ mod routes;
 mod solve;
 mod sums;
 mod survey;
+mod tally;
 
 use std::fmt;
 use std::ops::Range;
@@ -23,7 +24,8 @@ pub(crate) use solve::Control;
 pub use solve::Rules;
 pub use sums::Aim;
 pub(crate) use sums::{Coding, find_potentials};
-pub(crate) use survey::{RowSurvey, SURVEY_WORDS, Survey, Tally, count_paths};
+pub(crate) use survey::{RowSurvey, SURVEY_WORDS, Survey, count_paths};
+pub(crate) use tally::{Detail, Tally};
 
 use super::{Error, Result};
 

@@ -7,21 +7,12 @@ use rayon::prelude::*;
 use star_core::Device;
 use star_core::backend::Processor;
 
-use super::Matrix;
+use super::{Detail, Matrix, Tally};
 use crate::paths::blocked::{cpu, cuda};
 use crate::paths::{Error, Result, Value};
 
 /// A row's survey as entries.cu writes it, and as ranks exchange it.
 pub(crate) const SURVEY_WORDS: usize = 6;
-
-/// Figures over some entries. The least is NaN if any is.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Tally<T: Value> {
-    pub count: u64,
-    pub sum: T::Wide,
-    pub least: T,
-    pub greatest: T,
-}
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct RowSurvey<T: Value> {
@@ -39,53 +30,14 @@ pub(crate) struct Survey<T: Value> {
     rows: Vec<Tally<T>>,
 }
 
-fn is_nan<T: Value>(value: T) -> bool {
-    value.partial_cmp(&value).is_none()
-}
-
-impl<T: Value> Tally<T> {
-    fn empty() -> Self {
-        Self { count: 0, sum: T::Wide::default(), least: T::GREATEST, greatest: T::LEAST }
-    }
-
-    fn of(entries: &[T], absent: T) -> Self {
-        // Several tallies side by side, since each step of one waits for the last.
-        let mut tallies = [Self::empty(); 4];
-        for run in entries.chunks(tallies.len()) {
-            for (tally, &entry) in
-                tallies.iter_mut().zip(run).filter(|(_, entry)| **entry != absent)
-            {
-                *tally =
-                    tally.and(Self { count: 1, sum: entry.widen(), least: entry, greatest: entry });
-            }
-        }
-        tallies.into_iter().fold(Self::empty(), Self::and)
-    }
-
-    #[inline(always)]
-    fn and(self, other: Self) -> Self {
-        Self {
-            count: self.count + other.count,
-            sum: self.sum + other.sum,
-            least: if other.least < self.least || is_nan(other.least) {
-                other.least
-            } else {
-                self.least
-            },
-            greatest: if other.greatest > self.greatest { other.greatest } else { self.greatest },
-        }
-    }
-
-    pub fn lies_in(&self, range: &RangeInclusive<T>) -> bool {
-        self.count == 0 || range.contains(&self.least) && range.contains(&self.greatest)
-    }
-}
-
 impl<T: Value> RowSurvey<T> {
-    pub fn of(row: &[T], index: usize, absent: T) -> Self {
+    pub fn of(row: &[T], index: usize, absent: T, detail: Detail) -> Self {
         let (before, rest) = row.split_at(index.min(row.len()));
         let (&diagonal, after) = rest.split_first().unwrap_or((&absent, &[]));
-        Self { others: Tally::of(before, absent).and(Tally::of(after, absent)), diagonal }
+        Self {
+            others: Tally::of(before, absent, detail).and(Tally::of(after, absent, detail)),
+            diagonal,
+        }
     }
 
     pub fn to_words(self) -> [u64; SURVEY_WORDS] {
@@ -114,7 +66,7 @@ impl<T: Value> Survey<T> {
     pub fn of(rows: &[RowSurvey<T>], absent: T) -> Self {
         let pairs = rows.iter().fold(Tally::empty(), |tally, row| tally.and(row.others));
         let rows: Vec<_> =
-            rows.iter().map(|row| row.others.and(Tally::of(&[row.diagonal], absent))).collect();
+            rows.iter().map(|row| row.others.and(Tally::single(row.diagonal, absent))).collect();
         Self { pairs, all: rows.iter().copied().fold(Tally::empty(), Tally::and), rows }
     }
 
@@ -156,12 +108,16 @@ impl<T: Value> Survey<T> {
 
 impl<T: Value> Matrix<T> {
     pub(crate) fn survey(&self, absent: T) -> Result<Survey<T>> {
+        self.survey_in(Detail::Extremes, absent)
+    }
+
+    pub(crate) fn survey_in(&self, detail: Detail, absent: T) -> Result<Survey<T>> {
         let rows = match self.device().backend().processor() {
             Processor::Cuda(gpu) => cuda::entries::survey(gpu, self, absent)?,
             Processor::Cpu { .. } => {
                 let rows = self.host()?.par_chunks(self.stride()).enumerate();
-                let rows =
-                    rows.map(|(index, row)| RowSurvey::of(&row[..self.columns], index, absent));
+                let rows = rows
+                    .map(|(index, row)| RowSurvey::of(&row[..self.columns], index, absent, detail));
                 self.device().on_threads(|| rows.collect())
             }
         };

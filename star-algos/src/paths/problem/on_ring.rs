@@ -7,6 +7,7 @@ use super::planner::{Knowledge, Overflowed, Planner};
 use super::stored::{OnRing, Stored};
 use super::{Algorithm, Entry, Goal, Method, NumberType, Plan, Weights};
 use crate::graph::Way;
+use crate::paths::matrix::Detail;
 use crate::paths::potentials::Arcs;
 use crate::paths::ring::{Run, Source};
 use crate::paths::semiring::lanes::One;
@@ -102,7 +103,7 @@ fn solve<T: Entry, S: Semiring<T>>(
         _ => run.closure::<T, S>(&source)?,
     };
     plan.ring = Some(matrix.layout().clone());
-    let pairs = run.survey(&matrix, weights.goal.ends::<T>()[0])?.pairs;
+    let pairs = run.survey_in(Detail::Sums, &matrix, weights.goal.ends::<T>()[0])?.pairs;
     Ok(Box::new(OnRing { matrix, pairs }))
 }
 

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::{Entry, Goal, NumberType, Weights};
 use crate::graph::{Closure, Summary, Weight};
-use crate::paths::matrix::Tally;
+use crate::paths::matrix::{Detail, Tally};
 use crate::paths::{Matrix, Result, RingMatrix};
 
 /// The values of all pairs, for the weights that they were solved for.
@@ -50,7 +50,7 @@ impl<T: Entry> Numbers for Matrix<T> {
     }
 
     fn pairs(&self, absent: T) -> Result<Tally<T>> {
-        Ok(self.survey(absent)?.pairs)
+        Ok(self.survey_in(Detail::Sums, absent)?.pairs)
     }
 }
 

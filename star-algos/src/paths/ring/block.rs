@@ -46,16 +46,14 @@ struct Stock {
 /// memory bounded, by making those who want a block wait here.
 pub(super) struct Blocks<'a> {
     alarm: &'a Alarm<'a>,
-    /// If this is a GPU, the buffers are pinned.
-    device: Device,
     row_bytes: usize,
     most_rows: usize,
     stock: Arc<Awaited<Stock>>,
 }
 
 impl<'a> Blocks<'a> {
-    pub fn new(alarm: &'a Alarm<'a>, device: Device, row_bytes: usize, most_rows: usize) -> Self {
-        Self { alarm, device, row_bytes, most_rows, stock: Arc::default() }
+    pub fn new(alarm: &'a Alarm<'a>, row_bytes: usize, most_rows: usize) -> Self {
+        Self { alarm, row_bytes, most_rows, stock: Arc::default() }
     }
 
     /// A block with any contents, once fewer than `limit` are in use.
@@ -69,7 +67,9 @@ impl<'a> Blocks<'a> {
         let stock = Arc::clone(&self.stock);
         let mut block = Block { rows, row_bytes: self.row_bytes, buffer, stock };
         if block.buffer.is_none() {
-            block.buffer = Some(HostBuffer::zeros(&self.device, self.most_rows * self.row_bytes)?);
+            // Not pinned even for a GPU: that takes longer than a whole solve's staging copies.
+            block.buffer =
+                Some(HostBuffer::zeros(&Device::cpu(), self.most_rows * self.row_bytes)?);
         }
         Ok(block)
     }

@@ -45,8 +45,7 @@ impl Circuit<'_> {
     ) -> Result<Store> {
         let Self { layout, schedule, ranks, .. } = *self;
         let (alarm, limit) = (&Alarm::new(self.watch, ranks), layout.most_blocks());
-        let pinned_for = layout.pinned_for(self.devices);
-        let blocks = &Blocks::new(alarm, pinned_for, layout.row_bytes, layout.block_rows);
+        let blocks = &Blocks::new(alarm, layout.row_bytes, layout.block_rows);
         let file = |folder| Scratch::new(folder, layout.size, layout.row_bytes);
         let file = layout.scratch().map(file).transpose()?;
 

@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use star_core::{Device, DeviceKind};
-
 use super::streaming::LANES;
 use crate::paths::blocked::{GRAIN, panel_entries};
 use crate::paths::{Error, Result};
@@ -12,16 +10,12 @@ use crate::paths::{Error, Result};
 const GPU_BLOCK_ENTRIES: usize = 1 << 25;
 /// An H100 takes as long for 2,500 pivots as its bus does for the matrix.
 const GPU_PIVOTS: usize = 4096;
-/// A thread reads each panel once for its rows of a block, which this many repay.
-const ROWS_FOR_A_THREAD: usize = 48;
+/// So many rows of a block make a few tasks for a thread, which lets the threads finish together.
+const ROWS_FOR_A_THREAD: usize = 96;
 /// Filling a ring takes nearly a round, and a kill loses one. So a solve has at least this many.
 const FEWEST_ROUNDS: usize = 8;
 /// With fewer blocks of pivots in a step, smaller blocks are worth having.
 const AMPLE_STEP_BLOCKS: usize = 4;
-
-pub(crate) fn knob(name: &str) -> Option<usize> {
-    std::env::var(name).ok()?.parse().ok()
-}
 
 /// The shape of a [`Ring`](super::Ring)'s solve, and the memory that it takes in this process.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -167,8 +161,6 @@ impl RingLayout {
         let most = if is_paced { size / (FEWEST_ROUNDS * stages) } else { size + GRAIN - 1 };
         // A disk is so slow that each round saved is a gain.
         let pivots = if self.scratch.is_some() { most } else { pivots.min(most) };
-        let pivots = knob("STAR_RING_H").unwrap_or(pivots);
-        let rows = knob("STAR_RING_B").unwrap_or(rows);
         [rows.min(pivots), pivots].map(|count| (count / GRAIN).max(1) * GRAIN)
     }
 
@@ -207,14 +199,6 @@ impl RingLayout {
     /// The same when it makes one from the input. Those that have come back must leave room for that.
     pub(super) fn most_blocks_at_the_start(&self) -> usize {
         self.most_blocks() + if self.team.ranks > 1 { self.working_blocks() } else { 0 }
-    }
-
-    /// The device for which blocks are allocated. Pinning takes long, so it is for those that are reused.
-    pub(super) fn pinned_for(&self, devices: &[Device]) -> Device {
-        let gpu = devices.iter().find(|device| device.info().kind != DeviceKind::Cpu);
-        gpu.filter(|_| knob("STAR_RING_PIN").map_or(self.scratch.is_some(), |k| k == 1))
-            .cloned()
-            .unwrap_or_else(Device::cpu)
     }
 
     pub(crate) fn host_bytes(&self) -> u128 {

@@ -30,7 +30,7 @@ use std::time::Duration;
 use star_core::Device;
 
 pub use layout::RingLayout;
-pub(crate) use layout::{knob, pooled};
+pub(crate) use layout::pooled;
 pub use ranks::Ranks;
 pub use result::RingMatrix;
 pub(crate) use run::Run;

@@ -17,7 +17,7 @@ use super::source::{Source, map_rows};
 use super::stage::Judge;
 use super::{Ring, RingLayout, RingMatrix};
 use crate::paths::blocked::Algebra;
-use crate::paths::matrix::{Rewrite, RowSurvey, Survey};
+use crate::paths::matrix::{Detail, Rewrite, RowSurvey, Survey};
 use crate::paths::{Error, Result, Value};
 
 pub(super) const SAMPLES: [f64; 2] = [3.0, 5.0];
@@ -79,7 +79,7 @@ impl<'a> Run<'a> {
         let rows =
             map_rows((self.device, self.watch), source, 0..source.size(), |row, entries| {
                 let hash = if is_compared { xxh3_128(bytemuck::cast_slice(entries)) } else { 0 };
-                (RowSurvey::of(entries, row, absent), hash)
+                (RowSurvey::of(entries, row, absent, Detail::Extremes), hash)
             })?;
         let mut fingerprint = Xxh3::new();
         fingerprint.update(bytemuck::cast_slice(&conduct));
@@ -155,9 +155,18 @@ impl<'a> Run<'a> {
         Ok(RingMatrix { layout, store, resumed_at, decoding: None })
     }
 
+    pub(super) fn survey<T: Value>(&self, matrix: &RingMatrix<T>, absent: T) -> Result<Survey<T>> {
+        self.survey_in(Detail::Extremes, matrix, absent)
+    }
+
     /// Of the rows of all ranks.
-    pub fn survey<T: Value>(&self, matrix: &RingMatrix<T>, absent: T) -> Result<Survey<T>> {
-        let survey = |row, entries: &[T]| RowSurvey::of(entries, row, absent).to_words();
+    pub fn survey_in<T: Value>(
+        &self,
+        detail: Detail,
+        matrix: &RingMatrix<T>,
+        absent: T,
+    ) -> Result<Survey<T>> {
+        let survey = |row, entries: &[T]| RowSurvey::of(entries, row, absent, detail).to_words();
         let own = map_rows((self.device, self.watch), matrix, matrix.own_rows(), survey)?;
         let all = gather(self.ring.all_ranks(), &own)?;
         Ok(Survey::of(&Vec::from_iter(all.iter().map(RowSurvey::from_words)), absent))

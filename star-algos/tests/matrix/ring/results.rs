@@ -39,7 +39,10 @@ fn agree<T: Number>(
     stages: usize,
 ) {
     let found = close(&Ring::new().stages(stages), device, semiring, weights).unwrap();
-    assert!(entries(&found) == blocked::<T>(device, semiring, weights), "{found:?}, {stages} stages");
+    assert!(
+        entries(&found) == blocked::<T>(device, semiring, weights),
+        "{found:?}, {stages} stages"
+    );
 }
 
 fn every_semiring_and_type_is_the_blocked_engines(device: &Device) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 use star_core::backend::Cores;
 use star_core::{Device, Simd};
 
-use super::tasks::{Band, for_each_band, shares};
+use super::tasks::{Band, for_each_band, heights};
 use super::{DEPTH, Kernels, PivotRows, Update};
 use crate::paths::blocked::{Algebra, Panels, runs};
 use crate::paths::{Matrix, Result, Value};
@@ -54,7 +54,9 @@ impl<'a, T: Value> HostPanels<'a, T> {
             return Ok(());
         }
         let (stride, slots) = (entries.len() / rows.len(), self.slots.host()?);
-        let heights = shares(self.cores, rows.len());
+        // Each task reads all the panels, so a thread that waits for no other takes its rows at once.
+        let is_alone = self.cores.count() == 1;
+        let heights = if is_alone { vec![rows.len()] } else { heights(self.cores, rows.len()) };
         for_each_band(self.cores, rows.len(), &heights, (entries, &mut []), |band| {
             let first_row = rows.start + band.first_row;
             for round in runs(pivots.clone(), DEPTH) {

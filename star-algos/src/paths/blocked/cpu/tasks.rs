@@ -29,15 +29,6 @@ pub(super) fn heights(cores: &dyn Cores, rows: usize) -> Vec<usize> {
     share.repeat(cores.count())
 }
 
-/// A task for each thread, for rows so few that smaller tasks would not repay their panels.
-pub(super) fn shares(cores: &dyn Cores, rows: usize) -> Vec<usize> {
-    let split = crate::paths::ring::knob("STAR_RING_SPLIT").unwrap_or(1);
-    if split == 0 {
-        return heights(cores, rows);
-    }
-    vec![rows.div_ceil(cores.count() * split).next_multiple_of(ROW_STEP); cores.count() * split]
-}
-
 /// Cuts `rows` rows into bands of these heights, which may reach beyond them, and works on each.
 pub(super) fn for_each_band<T: Send>(
     cores: &dyn Cores,
