@@ -8,7 +8,7 @@ use star_machine::paths::{Error, Longest, Reliable, Ring, Shortest};
 use star_machine::{Device, ErrorKind, Options};
 
 use super::{N, close, roads, rows_of};
-use crate::own_semirings::Walks;
+use crate::own_semirings::Counting;
 use crate::support::devices::another;
 use crate::support::*;
 
@@ -36,7 +36,7 @@ fn forbidden_weights_and_cycles_are_named(device: &Device) {
     let error = close::<f32>(&ring, device, Shortest, &nan).unwrap_err();
     assert!(matches!(error, Error::OutOfDomain { from: 333, to: 7, .. }), "{error}");
     let endless = arcs(REAL, &[(5, 400, 1.0), (400, 5, 1.0)]);
-    let error = close::<f64>(&ring, device, Walks, &endless).unwrap_err();
+    let error = close::<i32>(&ring, device, Counting, &endless).unwrap_err();
     assert!(matches!(error, Error::Divergent { vertex: 400 }), "{error}");
     for stages in [0, 1025] {
         let error = close::<f32>(&Ring::new().stages(stages), device, Shortest, &nan).unwrap_err();

@@ -81,7 +81,7 @@ fn floats_round_as_in_the_blocked_engine(device: &Device) {
 
 fn a_matrix_beyond_the_devices_memory_is_streamed(device: &Device) {
     // Large enough for a GPU's deep rounds and large tiles, and for transfers in several chunks.
-    let n = if is_cpu(device) { 1100 } else { 4333 };
+    let n = if is_cpu(device) { 1500 } else { 4333 };
     let (weights, limit) = (roads(n, 2), n * n * size_of::<i32>() * 2 / 3);
     let right = blocked::<i32>(device, Shortest, &weights);
     let limited = another(device, Options::default().memory_limit(limit));
@@ -109,7 +109,8 @@ fn a_matrix_beyond_the_hosts_memory_is_a_file(device: &Device) {
 }
 
 fn stages_of_two_kinds_work_together(device: &Device) {
-    let (other, weights) = (another(&Device::cpu(), Options::default().threads(3)), roads(N, 4));
+    let (other, weights) =
+        (star_machine::open_with("cpu", &Options::default().threads(2)).unwrap(), roads(N, 4));
     let found = close(&Ring::new().also_on(&other).stages(3), device, Shortest, &weights).unwrap();
     assert!(entries::<u16>(&found) == blocked::<u16>(device, Shortest, &weights));
     assert!(other.stats().bytes_allocated > 0);
