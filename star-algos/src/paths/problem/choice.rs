@@ -63,6 +63,7 @@ impl Planner<'_, '_> {
 
     fn allows_dense(&self, known: Knowledge) -> bool {
         match self.method {
+            Method::Auto if known.overflowed.memory => false,
             Method::Auto => !known.overflowed.dense && !self.needs_searches_for_predecessors(),
             method => method == Method::Blocked,
         }

@@ -139,7 +139,10 @@ impl<'g> Problem<'g> {
                 plan = planner.agree_on_ring(plan, overflowed)?;
             }
             let next = planner.after_overflow(&plan, overflowed);
+            let has_others = planner.method == Method::Auto && plan.method() == Method::Blocked;
             match (planner.solve(plan), next) {
+                // Other processes, and a GPU's driver, may leave less memory than was planned for.
+                (Err(Error::OutOfMemory { .. }), _) if has_others => overflowed.memory = true,
                 (Err(Error::Overflow { .. }), Some(next)) => overflowed = next,
                 (solution, _) => return solution.inspect(|_| (self.progress)(1.0)),
             }

@@ -98,10 +98,14 @@ fn solve<T: Entry, S: Semiring<T>>(
         absent: S::ZERO,
         add: |a, b| S::add(One(a), One(b)).0,
     };
-    let matrix = match weights.goal {
+    let mut matrix = match weights.goal {
         Goal::Inverse => run.inverse(&source)?,
         _ => run.closure::<T, S>(&source)?,
     };
+    if weights.goal == Goal::Closure {
+        // The empty path is infinitely wide.
+        matrix.cap(T::UNIT);
+    }
     plan.ring = Some(matrix.layout().clone());
     let pairs = run.survey_in(Detail::Sums, &matrix, weights.goal.ends::<T>()[0])?.pairs;
     Ok(Box::new(OnRing { matrix, pairs }))

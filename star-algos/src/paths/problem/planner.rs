@@ -26,10 +26,12 @@ pub(super) struct Overflowed {
     pub least_type: NumberType,
     /// The dense engine, in the widest type.
     pub dense: bool,
+    /// The device's memory, for the blocked method.
+    pub memory: bool,
 }
 
 impl Overflowed {
-    pub const NOTHING: Self = Self { least_type: NumberType::Bit, dense: false };
+    pub const NOTHING: Self = Self { least_type: NumberType::Bit, dense: false, memory: false };
 }
 
 /// What a choice rests on.

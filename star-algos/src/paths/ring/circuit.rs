@@ -79,12 +79,16 @@ impl Circuit<'_> {
             Box::new(move || stage.run())
         };
         let mut duties: Vec<_> = self.devices.iter().enumerate().map(stage).collect();
-        // Other ranks cannot hold all that the first makes, so it must take blocks back meanwhile.
-        if rank == 0 && count > 1 {
-            duties.push(Box::new(|| self.start(blocks, origin)));
+        match (rank, &file) {
+            // Once the stages have the cores, it would take several times as long.
+            (0, None) if count == 1 && layout.gpu_bytes() == 0 => self.start(blocks, origin)?,
+            // Other ranks cannot hold all that the first makes, so it takes blocks back meanwhile.
+            (0, None) => duties.push(Box::new(|| self.start(blocks, origin))),
+            _ => {}
         }
         duties.push(Box::new(|| {
-            if count == 1 {
+            // Reading ahead in the file would leave no room for the first round.
+            if file.is_some() {
                 self.start(blocks, origin)?;
             }
             self.carry_in(&*onward, &queues[0], saver)?;

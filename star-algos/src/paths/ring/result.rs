@@ -59,6 +59,13 @@ impl<T: Value> RingMatrix<T> {
     }
 }
 
+impl<T: Value> RingMatrix<T> {
+    /// Makes each greater entry read as `greatest`, if the entries need no other decoding.
+    pub(crate) fn cap(&mut self, greatest: T) {
+        self.decoding = Some(Rewrite { greatest, ..Rewrite::replacing(T::NOUGHT, T::NOUGHT) });
+    }
+}
+
 impl<T: Value> Source<T> for RingMatrix<T> {
     fn size(&self) -> usize {
         self.layout.size
