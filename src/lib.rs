@@ -39,12 +39,20 @@
 //!
 //! - `cuda` (default): the GPU back end. It needs no toolkit to build, and no GPU to start.
 //! - `io`: CSV tables and queries on them, and graph files.
+//! - `mpi`: `Cluster`, for a ring over several processes. It needs an MPI library and libclang.
 //! - `ndarray`: matrices to and from that crate, and transforms of its arrays.
 //! - `petgraph`: graphs from that crate.
 
+#[cfg(feature = "mpi")]
+mod cluster;
 mod devices;
+mod launch;
 
+#[cfg(feature = "mpi")]
+pub use cluster::Cluster;
 pub use devices::{Inventory, devices, open, open_with};
+#[doc(hidden)]
+pub use launch::{Launch, Outcome};
 #[doc(inline)]
 pub use star_algos::{graph, paths};
 pub use star_core::{
