@@ -23,6 +23,8 @@ mod trial;
 pub use bench::{Bench, skip};
 pub use error::{Error, Result};
 pub use native::NativePeer;
+#[cfg(feature = "mpi")]
+pub use paths::serve_as_rank;
 pub use report::{
     Ceiling, Figure, Format, Goal, Machine, Measure, Measurement, Rate, Report, Skipped, Subject,
     Verdict,

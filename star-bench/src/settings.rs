@@ -1,5 +1,6 @@
 //! What a run may spend, and where it finds its peers.
 
+use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -17,6 +18,9 @@ pub struct Settings {
     pub memory_limit: Option<usize>,
     /// A folder of peers that [`NativePeer::build`](crate::NativePeer::build) made.
     pub prebuilt: Option<PathBuf>,
+    /// A program with its arguments, which passes one more argument to `serve_as_rank`. Without it,
+    /// a case with ranks is skipped.
+    pub rank_command: Option<Vec<OsString>>,
 }
 
 impl Settings {
@@ -33,6 +37,7 @@ impl Settings {
             prebuilt: std::env::var_os(Self::PREBUILT_VARIABLE)
                 .filter(|folder| !folder.is_empty())
                 .map(PathBuf::from),
+            rank_command: None,
         }
     }
 }

@@ -32,7 +32,7 @@ pub struct BenchArgs {
     #[arg(long)]
     quick: bool,
 
-    /// Run a case such as less/32/uniform/2^28, prim/10/dense/4096, f32/4096 or f32/512x512/real; a part may be a list or *
+    /// Run a case such as less/32/uniform/2^28, prim/10/dense/4096, f32/4096, f32/8192/ring or f32/512x512/real; a part may be a list or *
     #[arg(long = "case", value_name = "NAME")]
     cases: Vec<String>,
 
@@ -59,6 +59,11 @@ pub struct BenchArgs {
     /// What to build it for: a value of g++'s -march, or of nvcc's -arch such as sm_90
     #[arg(long, default_value = "native", requires = "build_peer")]
     arch: String,
+
+    /// Be one of the ranks that a case starts
+    #[cfg(feature = "mpi")]
+    #[arg(long, value_name = "JOB", hide = true)]
+    as_rank: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -81,7 +86,13 @@ enum Peer {
 
 /// Runs `star bench`.
 pub fn run(args: BenchArgs, global: &GlobalArgs) -> Result<(), Failure> {
+    #[cfg(feature = "mpi")]
+    if let Some(job) = &args.as_rank {
+        return star_bench::serve_as_rank(job).map_err(as_usage);
+    }
     let mut settings = Settings::new(args.quick);
+    let as_rank = |star: PathBuf| vec![star.into(), "bench".into(), "--as-rank".into()];
+    settings.rank_command = std::env::current_exe().ok().map(as_rank);
     settings.budget = args.budget.unwrap_or(settings.budget);
     settings.threads = global.threads.unwrap_or(settings.threads);
     settings.memory_limit = global.memory_limit;

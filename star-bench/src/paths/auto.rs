@@ -8,7 +8,7 @@ use star_machine::paths::{Goal, Method, Problem};
 
 use super::case::Number;
 use super::scipy::{self, RowOf};
-use super::{at_most, sources, to_petgraph};
+use super::{BLOCKED, at_most, sources, to_petgraph};
 use crate::suite::Enter;
 use crate::trial::Trial;
 use crate::{Bench, Entrant, Error, OURS, Result};
@@ -56,7 +56,7 @@ pub(super) fn line_up(bench: &Bench, graph: &Graph, enter: &mut Enter<'_>) -> Re
 
     enter(OURS, ours(Method::Auto));
     let blocked = at_most(most_updates.cbrt() as usize, n).and_then(|()| ours(Method::Blocked));
-    enter("star-blocked", blocked);
+    enter(BLOCKED, blocked);
     enter("star-sparse", at_most(most_searches(threads), n).and_then(|()| ours(Method::Sparse)));
     if bench.is_on_cpu() {
         let entrant = at_most(most_searches(1.0), n).and_then(|()| {

@@ -1,7 +1,8 @@
-//! What is measured: the dense engine in a type and at a size, or `auto` on a graph.
+//! What is measured: the dense engine or the ring in a type and at a size, or `auto` on a graph.
 
 use std::fmt;
 
+use super::ring::RingCase;
 use crate::names::named;
 
 /// The first word of the cases in which the library chooses the method and the type.
@@ -46,6 +47,7 @@ named! {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Case {
     Dense(Dense),
+    Ring(RingCase),
     Auto { family: Family, vertices: usize },
 }
 
@@ -64,6 +66,7 @@ impl fmt::Display for Case {
                 write!(f, "{}/{vertices}", number.name())?;
                 if with_predecessors { write!(f, "/{PREDECESSORS}") } else { Ok(()) }
             }
+            Self::Ring(ring) => ring.fmt(f),
             Self::Auto { family, vertices } => write!(f, "{AUTO}/{}/{vertices}", family.name()),
         }
     }

@@ -33,6 +33,20 @@ impl Complete {
         Self { vertices, expected: sources(vertices).into_par_iter().map(solve).collect() }
     }
 
+    /// The graph of this size: that in `latest`, or else a new one that replaces it.
+    pub fn kept_in(latest: &mut Option<Self>, vertices: usize) -> &Self {
+        latest.take_if(|graph| graph.vertices != vertices);
+        latest.get_or_insert_with(|| Self::new(vertices))
+    }
+
+    /// All weights, row after row.
+    pub fn to_matrix<T: From<u16> + Copy + Send>(&self) -> Vec<T> {
+        let n = self.vertices;
+        let mut entries = vec![T::from(0); n * n];
+        entries.par_chunks_mut(n).enumerate().for_each(|(tail, row)| fill_row(tail, row));
+        entries
+    }
+
     pub fn sources(&self) -> Vec<usize> {
         self.expected.iter().map(|&(source, _)| source).collect()
     }

@@ -2,7 +2,6 @@
 
 use petgraph::algo::{BoundedMeasure, floyd_warshall};
 use petgraph::graph::NodeIndex;
-use rayon::prelude::*;
 use star_machine::paths::{Matrix, Shortest, Value};
 use star_machine::{Array, Device};
 
@@ -48,8 +47,7 @@ pub(super) fn line_up<T: Entry>(
     let predecessors = if case.with_predecessors { Number::I32.matrix_bytes(n) } else { 0 };
     // The arcs, their copy and the engine's working memory.
     bench.admit((2 * bytes + predecessors) * 9 / 8, 0)?;
-    latest.take_if(|graph| graph.vertices != n);
-    let graph = &*latest.get_or_insert_with(|| Complete::new(n));
+    let graph = Complete::kept_in(latest, n);
 
     let arcs = Matrix::<T>::from_rows(device, n, n, fill_row)?;
     if case.with_predecessors {
@@ -74,7 +72,11 @@ pub(super) fn line_up<T: Entry>(
     Ok(())
 }
 
-fn closing<'a, T: Entry>(device: &Device, arcs: &'a Matrix<T>, graph: &'a Complete) -> Entrant<'a> {
+pub(super) fn closing<'a, T: Entry>(
+    device: &Device,
+    arcs: &'a Matrix<T>,
+    graph: &'a Complete,
+) -> Entrant<'a> {
     Trial::by_device_clock(device).consuming(
         || Ok(arcs.duplicate()?),
         |matrix| Ok(matrix.closure(Shortest)?),
@@ -99,9 +101,7 @@ fn by_native<'a, T: Entry>(bench: &'a Bench, graph: &'a Complete, most: usize) -
     at_most(most, n)?;
     let bytes = T::NUMBER.matrix_bytes(n);
     bench.admit(2 * bytes, bytes)?;
-    let mut entries = vec![T::from(0); n * n];
-    entries.par_chunks_mut(n).enumerate().for_each(|(tail, row)| fill_row(tail, row));
-    let arcs = Array::from_slice(&bench.device, &entries)?;
+    let arcs = Array::from_slice(&bench.device, &graph.to_matrix::<T>())?;
     Trial::by_device_clock(&bench.device).of(
         move |_| Ok(arcs.duplicate()),
         |matrix| native::floyd(library, matrix),

@@ -9,6 +9,7 @@ mod dense;
 mod families;
 mod native;
 mod pattern;
+mod ring;
 mod scipy;
 mod targets;
 
@@ -25,7 +26,12 @@ use crate::{Bench, Ceiling, Error, Listing, Result, Suite, Visit};
 use case::{AUTO, Case, Number};
 use complete::Complete;
 use pattern::{Occasion, Pattern, select};
+use ring::RING;
+#[cfg(feature = "mpi")]
+pub use ring::serve_as_rank;
 
+/// The blocked engine, as a baseline for other methods.
+const BLOCKED: &str = "star-blocked";
 /// With the first and the last, 16 rows of a result are checked.
 const STRETCHES: usize = 14;
 const SOURCE_STREAM: Stream = Stream(13);
@@ -49,7 +55,7 @@ impl Suite for Paths {
     }
 
     fn jobs(&self) -> Vec<&'static str> {
-        Number::ALL.iter().map(|number| number.name()).chain([AUTO]).collect()
+        Number::ALL.iter().map(|number| number.name()).chain([AUTO, RING]).collect()
     }
 
     fn add(&mut self, name: &str) -> Result<()> {
@@ -73,17 +79,16 @@ impl Suite for Paths {
             work: None,
             targets: targets::of_auto(size, device),
         };
+        let cubic = |case: Case, number: Number, size, targets| Listing {
+            name: case.to_string(),
+            size,
+            work: Some(Work { number: number.name(), updates: (size as f64).powi(3) }),
+            targets,
+        };
         let listing = |case: Case| match case {
             Case::Auto { vertices, .. } => auto(case.to_string(), vertices),
-            Case::Dense(dense) => Listing {
-                name: case.to_string(),
-                size: dense.vertices,
-                work: Some(Work {
-                    number: dense.number.name(),
-                    updates: (dense.vertices as f64).powi(3),
-                }),
-                targets: targets::of_dense(dense, device),
-            },
+            Case::Dense(c) => cubic(case, c.number, c.vertices, targets::of_dense(c, device)),
+            Case::Ring(c) => cubic(case, c.number, c.vertices, targets::of_ring(c, device)),
         };
         let files = (self.files.iter())
             .map(|(name, graph)| auto(name.clone(), graph.as_ref().map_or(0, Graph::vertex_count)));
@@ -132,6 +137,14 @@ fn line_up(
             Number::F32 => dense::line_up::<f32>(bench, case, latest, enter),
             Number::F64 => dense::line_up::<f64>(bench, case, latest, enter),
             Number::Bit => closure::line_up(bench, case.vertices, enter),
+        },
+        Case::Ring(case) => match case.number {
+            Number::U16 => ring::line_up::<u16>(bench, case, latest, enter),
+            Number::I32 => ring::line_up::<i32>(bench, case, latest, enter),
+            Number::I64 => ring::line_up::<i64>(bench, case, latest, enter),
+            Number::F32 => ring::line_up::<f32>(bench, case, latest, enter),
+            Number::F64 => ring::line_up::<f64>(bench, case, latest, enter),
+            Number::Bit => unreachable!("no pattern has a ring of bits"),
         },
         Case::Auto { family, vertices } => {
             auto::admit(bench, vertices)?;

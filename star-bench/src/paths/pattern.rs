@@ -7,6 +7,7 @@ use star_machine::DeviceKind;
 use star_machine::graph::Graph;
 
 use super::case::{AUTO, Case, Dense, Family, Number, PREDECESSORS};
+use super::ring::{Form, RING, RingCase};
 use crate::names::{self, by_name, list};
 use crate::{Error, Result};
 
@@ -14,6 +15,8 @@ use crate::{Error, Result};
 #[derive(Clone, Debug)]
 pub(super) enum Pattern {
     Dense { numbers: Vec<Number>, sizes: Option<Vec<usize>>, with_predecessors: bool },
+    Ring { numbers: Vec<Number>, sizes: Option<Vec<usize>>, forms: Vec<Form> },
+    UsualRings,
     Auto { families: Option<Vec<Family>>, sizes: Option<Vec<usize>> },
 }
 
@@ -29,8 +32,25 @@ pub(super) struct Occasion {
 impl Occasion {
     fn patterns(self) -> Vec<Pattern> {
         let with_predecessors = if self.is_full_on_gpu() { "u16,i32,f32" } else { "f32" };
-        let names = ["*", &format!("{with_predecessors}/*/{PREDECESSORS}"), AUTO];
-        names.iter().map(|name| name.parse().expect("the default names are valid")).collect()
+        parse_usual(&["*", &format!("{with_predecessors}/*/{PREDECESSORS}"), RING, AUTO])
+    }
+
+    /// Those of the targets.
+    fn rings(self) -> Vec<Pattern> {
+        parse_usual(match self.device {
+            DeviceKind::Cpu => &["f32/*/ring", "f32/*/ring/stages=each", "f32/*/ring/ranks=4"],
+            _ => &["f32/*/ring/streamed"],
+        })
+    }
+
+    /// A quarter of a smaller matrix would not hold a GPU's buffers.
+    fn ring_sizes(self) -> &'static [usize] {
+        match (self.device == DeviceKind::Cpu, self.quick) {
+            (true, true) => &[512],
+            (true, false) => &[8192],
+            (false, true) => &[4096],
+            (false, false) => &[32_768],
+        }
     }
 
     /// Those of the targets. The wide types have none, and would take most of a run's time.
@@ -55,6 +75,10 @@ impl Occasion {
     }
 }
 
+fn parse_usual(names: &[&str]) -> Vec<Pattern> {
+    names.iter().map(|name| name.parse().expect("the default names are valid")).collect()
+}
+
 /// The cases that `patterns` name, or the default ones if there are no patterns.
 pub(super) fn select(patterns: &[Pattern], occasion: Occasion) -> BTreeSet<Case> {
     let usual = occasion.patterns();
@@ -73,6 +97,15 @@ impl Pattern {
                     cases.extend(sizes.iter().map(case).map(Case::Dense));
                 }
             }
+            Self::Ring { ref numbers, ref sizes, ref forms } => {
+                for &vertices in sizes.as_deref().unwrap_or(occasion.ring_sizes()) {
+                    for &number in numbers {
+                        let case = |&form| Case::Ring(RingCase { vertices, number, form });
+                        cases.extend(forms.iter().map(case));
+                    }
+                }
+            }
+            Self::UsualRings => cases.extend(select(&occasion.rings(), occasion)),
             Self::Auto { families: None, sizes: None } if occasion.has_files => {}
             Self::Auto { ref families, ref sizes } => {
                 for &family in families.as_deref().unwrap_or(Family::ALL) {
@@ -96,19 +129,27 @@ impl FromStr for Pattern {
             let (families, sizes) = (list(part(1), family)?, list(part(2), vertices)?);
             return Ok(Self::Auto { families, sizes });
         }
-        let with_predecessors = part(2) == Some(PREDECESSORS);
-        if parts.len() > 2 + usize::from(with_predecessors) {
+        if parts == [RING] {
+            return Ok(Self::UsualRings);
+        }
+        let (with_predecessors, is_ring) = (part(2) == Some(PREDECESSORS), part(2) == Some(RING));
+        if parts[0] == RING || (!is_ring && parts.len() > 2 + usize::from(with_predecessors)) {
             return Err(Error::Invalid(format!(
-                "a case is TYPE/VERTICES, TYPE/VERTICES/{PREDECESSORS} or {AUTO}/GRAPH/VERTICES"
+                "a case is TYPE/VERTICES, TYPE/VERTICES/{PREDECESSORS}, TYPE/VERTICES/{RING} or \
+                 {AUTO}/GRAPH/VERTICES"
             )));
         }
-        let suits = |number: &Number| !with_predecessors || *number != Number::Bit;
+        let suits = |number: &Number| part(2).is_none() || *number != Number::Bit;
         let numbers = list(part(0), |word| by_name("type", word, Number::ALL, Number::name))?
             .unwrap_or_else(|| Number::ALL.iter().copied().filter(suits).collect());
         if !numbers.iter().all(suits) {
-            return Err(Error::Invalid(format!("a closure of bits has no {PREDECESSORS}")));
+            return Err(Error::Invalid(format!("a closure of bits has no {}", parts[2])));
         }
-        Ok(Self::Dense { numbers, sizes: list(part(1), vertices)?, with_predecessors })
+        let sizes = list(part(1), vertices)?;
+        if is_ring {
+            return Ok(Self::Ring { numbers, sizes, forms: Form::parse_all(&parts[3..])? });
+        }
+        Ok(Self::Dense { numbers, sizes, with_predecessors })
     }
 }
 
@@ -136,6 +177,16 @@ mod tests {
     }
 
     #[test]
+    fn the_words_of_a_ring_may_be_lists_in_any_order() {
+        assert_eq!(names("ring", DeviceKind::Cuda, false), ["f32/32768/ring/streamed"]);
+        assert_eq!(
+            names("i32/*/ring/disk=4,8/stages=each,3/ranks=2", DeviceKind::Cpu, false),
+            ["3/disk", "3/disk=8", "each/disk", "each/disk=8"]
+                .map(|end| format!("i32/8192/ring/ranks=2/stages={end}"))
+        );
+    }
+
+    #[test]
     fn files_replace_only_the_graphs_that_were_not_named() {
         assert_eq!(names("auto", DeviceKind::Cpu, false).len(), 2);
         assert!(names("auto", DeviceKind::Cpu, true).is_empty());
@@ -151,6 +202,12 @@ mod tests {
             ("f32/8/parents", "TYPE/VERTICES/predecessors"),
             ("f32/8/predecessors/2", "TYPE/VERTICES/predecessors"),
             ("bit/8/predecessors", "has no predecessors"),
+            ("bit/8/ring", "has no ring"),
+            ("ring/8", "TYPE/VERTICES/ring"),
+            ("f32/8/ring/ranks", "may come ranks=N"),
+            ("f32/8/ring/ranks=2^20", "from 1 to 1024"),
+            ("f32/8/ring/stages=0", "from 1 to 1024"),
+            ("f32/8/ring/disk/disk=2", "`disk` is given twice"),
             ("auto/8", "choose from road, small-world"),
             ("auto/road/8/predecessors", "auto/GRAPH/VERTICES"),
         ] {

@@ -3,7 +3,8 @@
 use star_machine::DeviceKind;
 
 use super::case::{Dense, Number};
-use super::{dense, scipy};
+use super::ring::{Form, RingCase, USUAL_PARTS};
+use super::{BLOCKED, dense, scipy};
 use crate::Goal;
 use crate::report::{Target, over};
 
@@ -38,6 +39,23 @@ fn speed(case: Dense, on_gpu: bool) -> Vec<Target> {
     }
 }
 
+pub(super) fn of_ring(case: RingCase, device: DeviceKind) -> Vec<Target> {
+    let Form { ranks, streamed, disk, .. } = case.form;
+    if disk.is_some() {
+        return Vec::new();
+    }
+    let speedup = match (case.vertices, ranks, streamed, device != DeviceKind::Cpu) {
+        (8192, None, None, false) | (32_768, None, Some(USUAL_PARTS), true) => Some(0.8),
+        (8192, Some(4), None, false) => Some(0.7),
+        _ => None,
+    };
+    let mut targets = Vec::from_iter(speedup.map(|ratio| over(BLOCKED, ratio)));
+    if ranks.is_some() && case.vertices >= FEWEST_VERTICES_FOR_MEMORY {
+        targets.push(Goal::PeakOverShare(1.3).into());
+    }
+    targets
+}
+
 pub(super) fn of_auto(vertices: usize, device: DeviceKind) -> Vec<Target> {
     if device == DeviceKind::Cpu && vertices > 1000 {
         vec![over(scipy::LIBRARY, 3.0), over("star-*", 1.0 / 1.5)]
@@ -62,5 +80,21 @@ mod tests {
         assert_eq!(goals(16_384, true, DeviceKind::Cuda), [Goal::Speedup(0.5)]);
         assert_eq!(goals(1024, false, DeviceKind::Cpu), [Goal::Speedup(50.0)]);
         assert_eq!(goals(1024, false, DeviceKind::Cuda), []);
+    }
+
+    #[test]
+    fn a_ring_has_targets_in_the_forms_that_they_were_set_for() {
+        let goals = |vertices, words: &[&str], device| {
+            let form = Form::parse_all(words).unwrap()[0];
+            let case = RingCase { vertices, number: Number::F32, form };
+            Vec::from_iter(of_ring(case, device).iter().map(|target| target.goal))
+        };
+        let memory = Goal::PeakOverShare(1.3);
+        assert_eq!(goals(8192, &["stages=each"], DeviceKind::Cpu), [Goal::Speedup(0.8)]);
+        assert_eq!(goals(8192, &["ranks=4"], DeviceKind::Cpu), [Goal::Speedup(0.7), memory]);
+        assert_eq!(goals(8192, &["ranks=4"], DeviceKind::Cuda), [memory]);
+        assert_eq!(goals(8192, &["disk"], DeviceKind::Cpu), []);
+        assert_eq!(goals(32_768, &["streamed"], DeviceKind::Cuda), [Goal::Speedup(0.8)]);
+        assert_eq!(goals(32_768, &["streamed=8"], DeviceKind::Cuda), []);
     }
 }

@@ -39,6 +39,22 @@ pub enum Measure {
     SnrDecibels,
     /// What a call would cost on the STAR machine.
     ModelSteps,
+    /// A ring's stages, over all its ranks.
+    Stages,
+    /// How often the matrix goes round the ring.
+    Rounds,
+    /// The part of the matrix that one rank holds in host memory.
+    ShareBytes,
+    /// That rank's pivot and transfer buffers in host memory.
+    BufferBytes,
+    /// What it takes on GPUs.
+    GpuBytes,
+    /// What it takes on disk.
+    DiskBytes,
+    /// How far its peak resident set grew.
+    PeakBytes,
+    /// That growth, less the buffers, over the share.
+    PeakOverShare,
 }
 
 /// A library's figures on one case, or why there are none.

@@ -136,6 +136,8 @@ pub enum Goal {
     ErrorRatio(f64),
     /// The signal is at least this many decibels above the error.
     SnrDecibels(f64),
+    /// Each rank's peak memory, less its buffers, is at most this many times its share.
+    PeakOverShare(f64),
 }
 
 /// A goal, and the library that a speedup is over: the best peer, unless one is named. A name that

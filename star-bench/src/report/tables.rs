@@ -3,6 +3,8 @@
 use super::verdicts::speedup;
 use super::{Ceiling, Figure, Goal, Measure, Measurement, Report, Skipped, Verdict};
 
+const PEAK_OVER_SHARE: &str = "(peak - buffers) / share";
+
 pub(super) struct Table {
     pub title: String,
     pub header: Vec<String>,
@@ -68,6 +70,14 @@ fn figure_cell(figure: &Figure) -> (String, String) {
         Measure::Error => ("error", |error| format!("{error:.2e}")),
         Measure::SnrDecibels => ("SNR", decibels),
         Measure::ModelSteps => ("model steps", |steps| steps.to_string()),
+        Measure::Stages => ("stages", |stages| stages.to_string()),
+        Measure::Rounds => ("rounds", |rounds| rounds.to_string()),
+        Measure::ShareBytes => ("share", size),
+        Measure::BufferBytes => ("buffers", size),
+        Measure::GpuBytes => ("on GPU", size),
+        Measure::DiskBytes => ("on disk", size),
+        Measure::PeakBytes => ("peak", size),
+        Measure::PeakOverShare => (PEAK_OVER_SHARE, ratio),
     };
     (format!("{} {measure}", figure.library), show(figure.value))
 }
@@ -203,6 +213,7 @@ fn target_row(verdict: &Verdict) -> Vec<String> {
         Goal::CachedPlanSeconds(bound) => ("cached plan", "<=", bound, duration),
         Goal::ErrorRatio(bound) => (&*error, "<=", bound, ratio),
         Goal::SnrDecibels(bound) => ("SNR", ">=", bound, decibels),
+        Goal::PeakOverShare(bound) => (PEAK_OVER_SHARE, "<=", bound, ratio),
     };
     let outcome = match verdict.met {
         Some(true) => "met",

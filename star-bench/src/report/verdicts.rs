@@ -37,6 +37,7 @@ impl Report {
             Goal::PlanSeconds(bound) => at_most(figure(Measure::PlanSeconds), bound),
             Goal::CachedPlanSeconds(bound) => at_most(figure(Measure::CachedPlanSeconds), bound),
             Goal::SnrDecibels(bound) => at_least(figure(Measure::SnrDecibels), bound),
+            Goal::PeakOverShare(bound) => at_most(figure(Measure::PeakOverShare), bound),
             Goal::ErrorRatio(bound) => {
                 let theirs = peer.and_then(|peer| self.figure(&subject, peer, Measure::Error));
                 let both = figure(Measure::Error).zip(theirs);

@@ -1,5 +1,6 @@
 //! The `paths` suite.
 
+use star_bench::Measure;
 use star_machine::graph::{Direction, Graph};
 
 use super::*;
@@ -27,6 +28,34 @@ fn every_library_is_right_on_dense_graphs() {
             let most = if on_cpu { 1e15 } else { 1e17 };
             assert!((1e6..most).contains(&ceiling.updates_per_s), "{ceiling:?}");
         }
+    }
+}
+
+#[test]
+fn the_ring_is_right_and_tells_its_layout() {
+    let names = ["*/1,97/ring", "i32/300/ring/stages=3,each", "f32/1024/ring/disk"];
+    for device in devices() {
+        let report = run("paths", &device, &names, None);
+        assert_all_right(&report);
+        assert_eq!(libraries(&report, "u16/97/ring"), [OURS, "star-blocked"]);
+        let figure = |case: &str, measure| {
+            let mut figures = report.figures.iter();
+            figures.find(|f| f.subject.case == case && f.measure == measure).unwrap().value
+        };
+        assert_eq!(figure("i32/300/ring/stages=3", Measure::Stages), 3.0);
+        assert_eq!(figure("i32/300/ring/stages=3", Measure::DiskBytes), 0.0);
+        assert!(figure("f32/1024/ring/disk", Measure::DiskBytes) >= f64::from(4 << 20));
+    }
+}
+
+#[test]
+fn a_streamed_ring_keeps_to_its_part_of_a_gpu() {
+    for device in devices() {
+        let report = run("paths", &device, &["f32/*/ring/streamed"], None);
+        assert_all_right(&report);
+        let on_gpu = report.figures.iter().find(|figure| figure.measure == Measure::GpuBytes);
+        let is_within = on_gpu.map(|figure| (1.0..=f64::from(16 << 20)).contains(&figure.value));
+        assert_eq!(is_within, (device.info().name != "cpu").then_some(true), "{on_gpu:?}");
     }
 }
 

@@ -59,6 +59,41 @@ fn absent_peers_leave_our_rate_and_say_the_remedy() {
 }
 
 #[test]
+#[cfg(feature = "mpi")]
+fn ranks_are_started_timed_and_checked() {
+    for &device in &*DEVICES {
+        let report =
+            bench_on(device, &Folder::new(), "--case i32/700/ring/ranks=3/stages=2").json();
+        let results = report["results"].as_array().unwrap().iter();
+        let right = results.filter(|r| r["verified"] == true).map(|r| &r["library"]);
+        assert_eq!(Vec::from_iter(right), ["star", "star-blocked"], "{report}");
+        let figure = |measure: &str| {
+            let mut figures = report["figures"].as_array().unwrap().iter();
+            figures.find(|f| f["measure"] == measure).unwrap()["value"].as_f64().unwrap()
+        };
+        assert_eq!(figure("stages"), 6.0);
+        assert!(figure("peak_bytes") > 0.0 && figure("share_bytes") < 4.0 * 700.0 * 700.0);
+    }
+}
+
+#[test]
+#[cfg(feature = "mpi")]
+fn a_refusal_by_the_ranks_is_reported() {
+    let report = bench_on("cpu", &Folder::new(), "--case f32/64/ring/ranks=2/disk=1024").json();
+    let skipped = &report["skipped"][0];
+    assert!(skipped["reason"].as_str().unwrap().contains("are available"), "{skipped}");
+}
+
+#[test]
+fn ranks_are_skipped_without_mpi() {
+    let folder = Folder::new();
+    let mut command = folder.command(&["bench", "--json", "--case", "f32/64/ring/ranks=2"]);
+    let report = Run::of(command.args(["--device", "cpu"]).env("PATH", folder.path(""))).json();
+    let remedy = if cfg!(feature = "mpi") { "install Open MPI" } else { "the feature `mpi`" };
+    assert!(report["skipped"][0]["reason"].as_str().unwrap().contains(remedy), "{report}");
+}
+
+#[test]
 fn a_transform_is_timed_beside_fftw_whose_wisdom_is_kept() {
     let folder = Folder::new();
     let bench = || bench_on("cpu", &folder, "--case f32/6x10/real/batch=2").json();
