@@ -8,6 +8,8 @@ use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 /// The drafts that exist now. Whoever makes, renames or removes one holds the lock.
 static DRAFTS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
+static WATCH: Once = Once::new();
+
 /// A file in the folder of its destination. It is removed unless it is published.
 pub struct Draft {
     file: File,
@@ -18,9 +20,7 @@ pub struct Draft {
 impl Draft {
     /// An empty draft of `destination`.
     pub fn beside(destination: PathBuf) -> io::Result<Self> {
-        static WATCH: Once = Once::new();
         WATCH.call_once(remove_drafts_on_signals);
-
         let folder = destination.parent().filter(|folder| !folder.as_os_str().is_empty());
         let mut drafts = drafts();
         // `create_new` gives the usual permissions, where a temporary file's own are private.
@@ -30,6 +30,22 @@ impl Draft {
             .keep()?;
         drafts.push(path.clone());
         Ok(Self { file, path, destination })
+    }
+
+    /// The draft of `destination` that another process has made under this [name](Self::name).
+    #[cfg(feature = "mpi")]
+    pub fn join(destination: PathBuf, name: &str) -> io::Result<Self> {
+        WATCH.call_once(remove_drafts_on_signals);
+        let path = destination.with_file_name(name);
+        let file = File::options().write(true).open(&path)?;
+        drafts().push(path.clone());
+        Ok(Self { file, path, destination })
+    }
+
+    /// Its name within its folder.
+    #[cfg(feature = "mpi")]
+    pub fn name(&self) -> std::borrow::Cow<'_, str> {
+        self.path.file_name().unwrap_or_default().to_string_lossy()
     }
 
     /// The file to write to.

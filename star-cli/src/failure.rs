@@ -15,6 +15,8 @@ pub enum Failure {
     Failed(String),
     /// The reader of our output has seen enough, as `head` does.
     ClosedPipe,
+    /// Another rank failed, and will say why.
+    OtherRank,
 }
 
 impl Failure {
@@ -22,19 +24,28 @@ impl Failure {
     pub fn of_input(error: Error) -> Self {
         match error.kind() {
             ErrorKind::Syntax => Self::Usage(error.to_string()),
+            ErrorKind::OtherRank => Self::OtherRank,
             _ => error.into(),
         }
     }
 
     /// Tells the user, and gives the exit code.
     pub fn report(self) -> ExitCode {
-        let (message, code) = match self {
-            Self::Usage(message) => (message, 2),
-            Self::Failed(message) => (message, 1),
-            Self::ClosedPipe => return ExitCode::SUCCESS,
-        };
-        tell("error", message);
-        ExitCode::from(code)
+        match &self {
+            Self::Usage(message) | Self::Failed(message) => tell("error", message),
+            Self::OtherRank => tell("error", "another rank ended early"),
+            Self::ClosedPipe => {}
+        }
+        ExitCode::from(self.code())
+    }
+
+    /// The exit code.
+    pub fn code(&self) -> u8 {
+        match self {
+            Self::ClosedPipe => 0,
+            Self::Failed(_) | Self::OtherRank => 1,
+            Self::Usage(_) => 2,
+        }
     }
 }
 

@@ -33,7 +33,7 @@ pub struct GlobalArgs {
     #[arg(short, long, global = true, value_name = "FILE")]
     pub output: Option<PathBuf>,
 
-    /// Refuse a job that needs more memory than this, such as 512M or 4G
+    /// Take no more memory than this, such as 512M or 4G
     #[arg(long, global = true, value_name = "SIZE", value_parser = parse_size)]
     pub memory_limit: Option<usize>,
 }

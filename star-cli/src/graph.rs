@@ -6,18 +6,21 @@ use clap::{Args, Subcommand};
 use star_machine::io::{GraphQuery, Method, Semiring};
 use star_machine::paths::Precision;
 
+use crate::cards::{Cards, Seat};
 use crate::failure::{Failure, tell};
 use crate::global::{GlobalArgs, parse_precision};
 use crate::graph_input::GraphInput;
-use crate::graph_output::{Files, Shape};
+use crate::graph_output::{self, Files, Shape};
 use crate::output;
+use crate::ring::RingArgs;
 
 const PATHS_EXAMPLES: &str = "\
 Examples:
   star paths samples/ferries.csv -o distances.png
   star paths samples/ferries.csv --from Aldery --to \"Gull Rock\"
   star paths samples/ferries.csv --semiring minimax -o legs.npy --predecessors before.npy
-  star paths samples/rivers.txt --semiring closure -o downstream.csv";
+  star paths samples/rivers.txt --semiring closure -o downstream.csv
+  star paths samples/lifts.gr --stages 2 --checkpoint saved -o distances.npy";
 
 const SEMIRINGS: &str = "\
 What to find:
@@ -45,7 +48,7 @@ pub struct PathsArgs {
     #[arg(long, value_name = "NAME", default_value = "shortest", help = SEMIRINGS)]
     semiring: Semiring,
 
-    /// The engine that does the work: auto, blocked, sparse or associative
+    /// The engine that does the work: auto, blocked, sparse, ring or associative
     #[arg(long, value_name = "NAME", default_value = "auto")]
     method: Method,
 
@@ -59,6 +62,9 @@ pub struct PathsArgs {
 
     #[command(flatten)]
     job: JobArgs,
+
+    #[command(flatten)]
+    ring: RingArgs,
 }
 
 /// The questions of `star graph`.
@@ -97,18 +103,27 @@ struct JobArgs {
     input: GraphInput,
 }
 
-/// Runs `star paths`.
-pub fn run_paths(args: PathsArgs, global: &GlobalArgs) -> Result<(), Failure> {
-    let PathsArgs { from, to, semiring, method, precision, predecessors, job } = args;
-    let (query, shape) = match (&from, &to) {
-        (Some(from), Some(to)) => (GraphQuery::path(semiring, from, to), Shape::Other),
-        (Some(from), None) => (GraphQuery::paths_from(semiring, from), Shape::Vector),
-        (None, _) => (GraphQuery::all_pairs(semiring), Shape::Matrix),
-    };
-    let query = precision.into_iter().fold(query.method(method), GraphQuery::precision);
-    let query = if predecessors.is_some() { query.with_predecessors() } else { query };
-    let files = Files::new(global, shape, predecessors, &job.input.graph, job.raw)?;
-    answer(&query, semiring, job.input, &files, global)
+impl PathsArgs {
+    /// Whether the ring can answer, so that several ranks can share the work.
+    #[cfg(feature = "mpi")]
+    pub fn suits_ranks(&self) -> bool {
+        self.from.is_none() && matches!(self.method, Method::Auto | Method::Ring)
+    }
+
+    /// The job that these arguments describe.
+    pub fn into_job(self, global: &GlobalArgs) -> Result<Job, Failure> {
+        let Self { from, to, semiring, method, precision, predecessors, job, ring } = self;
+        let (query, shape) = match (&from, &to) {
+            (Some(from), Some(to)) => (GraphQuery::path(semiring, from, to), Shape::Other),
+            (Some(from), None) => (GraphQuery::paths_from(semiring, from), Shape::Vector),
+            (None, _) => (GraphQuery::all_pairs(semiring), Shape::Matrix),
+        };
+        let query = precision.into_iter().fold(query.method(method), GraphQuery::precision);
+        let query = ring.settings().into_iter().fold(query, GraphQuery::ring);
+        let query = if predecessors.is_some() { query.with_predecessors() } else { query };
+        let files = Files::new(global, shape, predecessors, &job.input.graph, job.raw)?;
+        Ok(Job { query, semiring, input: job.input, files, stages: ring.stages.unwrap_or(1) })
+    }
 }
 
 /// Runs `star graph`.
@@ -119,33 +134,37 @@ pub fn run(command: GraphCommand, global: &GlobalArgs) -> Result<(), Failure> {
         GraphCommand::Components(args) => (GraphQuery::components(), args),
     };
     let files = Files::new(global, Shape::Other, None, &job.input.graph, job.raw)?;
-    answer(&query.method(method), Semiring::default(), job.input, &files, global)
+    let (query, semiring) = (query.method(method), Semiring::default());
+    Job { query, semiring, input: job.input, files, stages: 1 }.run(global)
 }
 
-fn answer(
-    query: &GraphQuery,
-    semiring: Semiring,
-    input: GraphInput,
-    files: &Files,
-    global: &GlobalArgs,
-) -> Result<(), Failure> {
-    query.check().map_err(Failure::of_input)?;
-    // A device that was named is opened first, so that its absence shows before a long read.
-    let named_device = global.named_device()?;
+/// A question, with the file that it is about and the files for its answer.
+pub struct Job {
+    pub query: GraphQuery,
+    pub semiring: Semiring,
+    pub input: GraphInput,
+    pub files: Files,
+    /// The most GPUs that it can use.
+    pub stages: usize,
+}
 
-    let progress = output::spinner(&input.graph);
-    let file = input.read(semiring, global)?;
-    // A note may explain a failure, such as a vertex that was taken for a header.
-    progress.suspend(|| file.notes().iter().for_each(|note| tell("note", note)));
-    progress.set_message("solving");
-    let mut query = query.prepare(&file)?.progress(output::as_bar(&progress));
-    let device = named_device.map_or_else(|| global.auto_device(query.repays_gpu()), Ok)?;
-    let answer = query.run(&device)?;
-    // It shares the bar, which clears itself only when nothing does.
-    drop(query);
-    files.save(&answer, &file, &progress)?;
-    drop(progress);
-    output::print(
-        |out| if global.json { answer.write_json(out) } else { writeln!(out, "{answer}") },
-    )
+impl Job {
+    /// Does all of it in this process.
+    pub fn run(self, global: &GlobalArgs) -> Result<(), Failure> {
+        self.query.check().map_err(Failure::of_input)?;
+        let cards = Cards::start(global, Seat::ALONE, self.stages)?;
+
+        let progress = output::spinner(&self.input.graph);
+        let note = |note: &str| progress.suspend(|| tell("note", note));
+        let file = self.input.read(self.semiring, global)?;
+        // A note may explain a failure, such as a vertex that was taken for a header.
+        file.notes().iter().for_each(|text| note(text));
+        progress.set_message("solving");
+        let mut query = self.query.prepare(&file)?.progress(output::as_bar(&progress)).notes(note);
+        let devices = cards.choose(|| Ok(query.repays_gpu()))?;
+        let answer = devices.run(query)?;
+        self.files.save(&answer, &file, &progress)?;
+        progress.finish_and_clear();
+        graph_output::print(&answer, global)
+    }
 }

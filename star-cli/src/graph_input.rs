@@ -42,6 +42,12 @@ pub struct GraphInput {
 impl GraphInput {
     /// Reads the graph, with weights for `semiring`.
     pub fn read(self, semiring: Semiring, global: &GlobalArgs) -> Result<GraphFile, Failure> {
+        let (path, options) = self.into_options(semiring, global);
+        GraphFile::open(path, &options).map_err(Failure::of_input)
+    }
+
+    /// The file, and the reader's options that the flags stand for.
+    pub fn into_options(self, semiring: Semiring, global: &GlobalArgs) -> (PathBuf, GraphOptions) {
         let mut options = GraphOptions::default();
         options.text = self.text.into_options(global);
         options.format = self.format;
@@ -50,6 +56,6 @@ impl GraphInput {
         options.weight = self.weight;
         options.zeros = self.zeros;
         options.semiring = semiring;
-        GraphFile::open(&self.graph, &options).map_err(Failure::of_input)
+        (self.graph, options)
     }
 }

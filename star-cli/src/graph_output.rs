@@ -1,6 +1,6 @@
 //! The files that `star paths` and `star graph` write.
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use indicatif::ProgressBar;
@@ -19,8 +19,8 @@ pub enum Shape {
 }
 
 /// What a file holds, and how.
-#[derive(Clone, Copy)]
-enum Content {
+#[derive(Clone, Copy, Debug)]
+pub enum Content {
     Table(u8),
     Array,
     Json,
@@ -48,8 +48,8 @@ const PREDECESSOR_FORMATS: &[(&str, Content)] = &[
 
 /// The files that a command line asks for.
 pub struct Files {
-    wanted: Vec<(PathBuf, Content)>,
-    raw: bool,
+    pub wanted: Vec<(PathBuf, Content)>,
+    pub raw: bool,
 }
 
 impl Files {
@@ -85,8 +85,25 @@ impl Files {
         file: &GraphFile,
         progress: &ProgressBar,
     ) -> Result<(), Failure> {
+        let mut prepared = Vec::new();
+        for (path, content) in &self.wanted {
+            output::as_spinner(progress, format!("writing {}", path.display()));
+            prepared
+                .push(output::prepare_file(path, |out| self.write(*content, answer, file, out))?);
+        }
+        prepared.into_iter().rev().try_for_each(output::PreparedFile::publish)
+    }
+
+    /// Writes the content of one.
+    pub fn write(
+        &self,
+        content: Content,
+        answer: &GraphAnswer<'_>,
+        file: &GraphFile,
+        out: &mut dyn Write,
+    ) -> io::Result<()> {
         let csv = |delimiter| output::csv_format(delimiter, self.raw);
-        let write = |content, out: &mut dyn Write| match content {
+        match content {
             Content::Table(delimiter) => answer.write_csv(out, csv(delimiter)),
             Content::Array => answer.write_npy(out),
             Content::Json => answer.write_json(out),
@@ -96,12 +113,13 @@ impl Files {
             }
             Content::PredecessorArray => answer.write_predecessors_npy(out),
             Content::Names => file.write_names(out),
-        };
-        let mut prepared = Vec::new();
-        for (path, content) in &self.wanted {
-            output::as_spinner(progress, format!("writing {}", path.display()));
-            prepared.push(output::prepare_file(path, |out| write(*content, out))?);
         }
-        prepared.into_iter().rev().try_for_each(output::PreparedFile::publish)
     }
+}
+
+/// Prints an answer as a text, or as JSON.
+pub fn print(answer: &GraphAnswer<'_>, global: &GlobalArgs) -> Result<(), Failure> {
+    output::print(
+        |out| if global.json { answer.write_json(out) } else { writeln!(out, "{answer}") },
+    )
 }

@@ -1,6 +1,10 @@
 //! The `star` command: arguments in, text out.
 
 mod bench;
+mod cards;
+#[cfg(feature = "mpi")]
+mod cluster;
+mod cores;
 mod devices;
 mod draft;
 mod failure;
@@ -9,13 +13,16 @@ mod global;
 mod graph;
 mod graph_input;
 mod graph_output;
+mod launcher;
 mod output;
 mod query;
+mod ring;
 mod text_input;
 
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
+use star_machine::Launch;
 
 use crate::failure::Failure;
 use crate::global::GlobalArgs;
@@ -49,15 +56,20 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    run(Cli::parse()).map_or_else(Failure::report, |()| ExitCode::SUCCESS)
+    output::survive_file_size_limit();
+    match Launch::detect() {
+        Some(launch) if launch.size > 1 => launcher::run_as_rank(launch),
+        _ => run(Cli::parse()).map_or_else(Failure::report, |()| ExitCode::SUCCESS),
+    }
 }
 
 fn run(cli: Cli) -> Result<(), Failure> {
     cli.global.start_threads()?;
+    cores::note_idle(cores::own().as_slice());
     match cli.command {
         Command::Devices => devices::run(&cli.global),
         Command::Query(args) => query::run(*args, &cli.global),
-        Command::Paths(args) => graph::run_paths(*args, &cli.global),
+        Command::Paths(args) => args.into_job(&cli.global)?.run(&cli.global),
         Command::Graph(command) => graph::run(*command, &cli.global),
         Command::Fft(args) => fft::run(*args, &cli.global),
         Command::Bench(args) => bench::run(args, &cli.global),

@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Once;
 use std::time::Duration;
 
@@ -62,14 +62,28 @@ fn write_draft(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<Option<Draft>> {
-    // Renaming onto a link would replace the link instead of the file that it names.
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    match open(path)? {
+        Sink::Stream(file) => buffered(file, write).map(|()| None),
+        Sink::Draft(draft) => fill(&draft, write).map(|()| Some(draft)),
+    }
+}
+
+/// Where the bytes for a path go.
+pub enum Sink {
+    /// A pipe or a device.
+    Stream(File),
+    Draft(Draft),
+}
+
+/// Opens a pipe or a device, or else starts a draft with the permissions of any older file.
+pub fn open(path: &Path) -> io::Result<Sink> {
+    let path = destination(path);
     let older = fs::metadata(&path).ok();
     if let Some(older) = &older {
         // Opening it also refuses a read-only file, which a rename would replace.
         let file = File::options().write(true).open(&path)?;
         if !older.is_file() {
-            return buffered(file, write).map(|()| None);
+            return Ok(Sink::Stream(file));
         }
     }
 
@@ -77,10 +91,25 @@ fn write_draft(
     if let Some(older) = older {
         draft.file().set_permissions(older.permissions())?;
     }
+    Ok(Sink::Draft(draft))
+}
+
+/// Renaming onto a link would replace the link instead of the file that it names.
+pub fn destination(path: &Path) -> PathBuf {
+    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}
+
+/// Writes to `draft`, from where its file stands.
+pub fn fill(draft: &Draft, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
     buffered(draft.file(), write)?;
     // Some file systems report a full disk only now.
-    draft.file().sync_all()?;
-    Ok(Some(draft))
+    draft.file().sync_all()
+}
+
+/// Makes a write beyond `ulimit -f` an error like a full disk, where it would kill the process.
+pub fn survive_file_size_limit() {
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Default::default());
 }
 
 /// The format of CSV that `-o` and `--raw` ask for.
@@ -136,7 +165,8 @@ fn buffered(
     out.flush()
 }
 
-fn failure(target: &str, error: &io::Error) -> Failure {
+/// The failure to write `target`.
+pub fn failure(target: &str, error: &io::Error) -> Failure {
     match error.kind() {
         ErrorKind::BrokenPipe => Failure::ClosedPipe,
         _ => Failure::Failed(format!("cannot write {target}: {error}")),

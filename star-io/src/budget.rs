@@ -44,6 +44,11 @@ impl Budget {
         self.set_by_user && bytes == self.limit
     }
 
+    /// The bytes that are not spoken for.
+    pub fn left(&self) -> usize {
+        self.limit.saturating_sub(self.claimed.load(Ordering::Relaxed))
+    }
+
     /// An empty vector with room for `len` items, which are claimed for `purpose`.
     pub fn vec<T>(&self, len: usize, purpose: &str) -> Result<Vec<T>> {
         let bytes = len.saturating_mul(size_of::<T>());

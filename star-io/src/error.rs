@@ -13,7 +13,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
-    /// The file could not be opened or read.
+    /// The file could not be opened or read, or the ring's own files could not be used.
     Io,
     /// The file's content is wrong, or ambiguous.
     Content,
@@ -31,6 +31,8 @@ pub enum ErrorKind {
     Limit,
     /// The device failed; [`source`](std::error::Error::source) has its error.
     Device,
+    /// Another process of the ring failed, and has the real error.
+    OtherRank,
 }
 
 /// A failure that prints with its file, its line, its cause and what settles it.
@@ -130,6 +132,7 @@ impl From<graph::Error> for Error {
                 );
                 Self::new(ErrorKind::Limit, cause)
             }
+            graph::Error::OtherRank => Self::new(ErrorKind::OtherRank, error.to_string()),
             graph::Error::TooManyVertices(_) => Self::new(ErrorKind::Limit, error.to_string()),
             _ => Self::new(ErrorKind::Content, error.to_string()),
         }

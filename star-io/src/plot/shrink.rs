@@ -1,5 +1,8 @@
 //! A square matrix of any size, gathered row by row into blocks few enough to draw.
 
+use std::iter;
+use std::ops::Range;
+
 /// The most blocks along a side.
 pub(super) const MAX_SIDE: usize = 1024;
 
@@ -36,7 +39,7 @@ impl Shrunk {
     /// passed over.
     pub fn add_row(&mut self, row: usize, entries: &[f64], missing: Option<f64>) {
         let share = self.block_size().recip();
-        let (mut least, mut greatest) = self.range.unwrap_or((f64::INFINITY, f64::NEG_INFINITY));
+        let (mut least, mut greatest) = self.ends();
         let blocks = &mut self.blocks[row / self.block_side * self.side..];
         for (block, entries) in blocks.iter_mut().zip(entries.chunks(self.block_side)) {
             for &entry in entries {
@@ -49,6 +52,38 @@ impl Shrunk {
             }
         }
         self.range = (least <= greatest).then_some((least, greatest));
+    }
+
+    /// What is known of `rows`, for another process to [add](Self::add_part): triples of words, first
+    /// the place of the blocks with the range, and then each block.
+    pub fn part(&self, rows: Range<usize>) -> Vec<u8> {
+        let start = rows.start / self.block_side * self.side;
+        let end = rows.end.div_ceil(self.block_side) * self.side;
+        let (least, greatest) = self.ends();
+        let head = [start as u64, least.to_bits(), greatest.to_bits()];
+        let blocks = self.blocks[start..end].iter().map(|b| [b.sum.to_bits(), b.finite, b.missing]);
+        iter::once(head).chain(blocks).flatten().flat_map(u64::to_ne_bytes).collect()
+    }
+
+    /// Takes in the [part](Self::part) of other rows of the same matrix.
+    pub fn add_part(&mut self, part: &[u8]) {
+        let triples: Vec<[u64; 3]> = bytemuck::pod_collect_to_vec(part);
+        let Some((&[start, low, high], blocks)) = triples.split_first() else { return };
+        for (block, &[sum, finite, missing]) in self.blocks[start as usize..].iter_mut().zip(blocks)
+        {
+            block.sum += f64::from_bits(sum);
+            block.finite += finite;
+            block.missing += missing;
+        }
+        let (least, greatest) = self.ends();
+        let (least, greatest) =
+            (least.min(f64::from_bits(low)), greatest.max(f64::from_bits(high)));
+        self.range = (least <= greatest).then_some((least, greatest));
+    }
+
+    /// The range, or one that any entry widens.
+    fn ends(&self) -> (f64, f64) {
+        self.range.unwrap_or((f64::INFINITY, f64::NEG_INFINITY))
     }
 
     /// The mean of a block's values, and the share of its entries that have one.

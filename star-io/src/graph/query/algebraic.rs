@@ -1,9 +1,10 @@
-//! Paths in any semiring, by the blocked or the sparse method.
+//! Paths in any semiring, by the blocked or the sparse method, or on the ring.
 
 use star_algos::paths::{self, Goal, Plan, Problem};
 use star_core::{Device, DeviceKind};
 
 use super::answer::{Findings, Rows, Tree, Work};
+use super::ring::{RingJob, RingWork};
 use super::{GraphQuery, Method, explain};
 use crate::error::Result;
 use crate::graph::{GraphFile, Semiring};
@@ -21,6 +22,7 @@ pub(super) fn problem<'g>(query: &GraphQuery, file: &'g GraphFile) -> Problem<'g
     let method = match query.method {
         Method::Blocked => paths::Method::Blocked,
         Method::Sparse => paths::Method::Sparse,
+        Method::Ring => paths::Method::Ring,
         Method::Auto | Method::Associative => paths::Method::Auto,
     };
     let problem = Problem::new(file.graph(), goal).method(method);
@@ -29,18 +31,33 @@ pub(super) fn problem<'g>(query: &GraphQuery, file: &'g GraphFile) -> Problem<'g
 }
 
 pub(super) fn all_pairs<'g>(
-    problem: &Problem<'g>,
+    problem: Problem<'g>,
+    ring: &RingJob<'_>,
     file: &GraphFile,
     device: &Device,
 ) -> Result<(Findings<'g>, Work)> {
     let explained = |error| explain(error, file);
-    let plan = problem.plan(device).map_err(explained)?;
-    let is_on_host = plan.device().info().kind == DeviceKind::Cpu;
-    file.admit(plan.host_bytes() + if is_on_host { plan.device_bytes() } else { 0 })?;
+    let mut problem = problem.ring(ring.settings_on(device, file));
+    let mut plan = problem.plan(device).map_err(explained)?;
+    // The planner knows the device's limit, but not how much of it the graph has taken.
+    if ring.may_take_over && plan.ring().is_none() && file.admit(host_bytes(&plan)).is_err() {
+        problem = problem.method(paths::Method::Ring);
+        plan = problem.plan(device).map_err(explained)?;
+    }
+    // The ring keeps to the memory that its settings give it.
+    file.admit(if plan.ring().is_some() { 0 } else { host_bytes(&plan) })?;
 
+    ring.announce(&plan);
     let solution = problem.all_pairs(device).map_err(explained)?;
-    let (summary, work) = (solution.summary().map_err(explained)?, work(solution.plan()));
+    ring.recount(&solution, file);
+    let summary = solution.summary().map_err(explained)?;
+    let work = work(solution.plan(), solution.resumed_at());
     Ok((Findings::pairs(summary, Rows::Solved(Box::new(solution))), work))
+}
+
+fn host_bytes(plan: &Plan) -> u128 {
+    let is_on_host = plan.device().info().kind == DeviceKind::Cpu;
+    plan.host_bytes() + if is_on_host { plan.device_bytes() } else { 0 }
 }
 
 pub(super) fn from_source<'g>(
@@ -53,15 +70,19 @@ pub(super) fn from_source<'g>(
     file.admit(0)?;
     let found = problem.from_source(device, source).map_err(|error| explain(error, file))?;
     let tree = Tree { source, values: found.values().to_vec(), parents: found.parents() };
-    Ok((Findings::of_tree(tree, target), work(found.plan())))
+    Ok((Findings::of_tree(tree, target), work(found.plan(), None)))
 }
 
-fn work(plan: &Plan) -> Work {
-    let is_blocked = plan.method() == paths::Method::Blocked;
+fn work(plan: &Plan, resumed_at: Option<usize>) -> Work {
     Work {
-        method: if is_blocked { Method::Blocked } else { Method::Sparse },
+        method: match plan.method() {
+            paths::Method::Blocked => Method::Blocked,
+            paths::Method::Ring => Method::Ring,
+            _ => Method::Sparse,
+        },
         algorithm: plan.algorithm(),
         number_type: Some(plan.number_type()),
         device: plan.device().info().name.clone(),
+        ring: plan.ring().map(|layout| RingWork::new(layout, resumed_at)),
     }
 }

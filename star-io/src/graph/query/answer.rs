@@ -7,6 +7,7 @@ use std::{fmt, io, iter};
 use star_algos::graph::{self, Direction, Edge, Weight};
 use star_algos::paths::Solution;
 
+use super::ring::RingWork;
 use super::{Method, Question};
 use crate::graph::{GraphFile, Semiring, WeightSource};
 
@@ -20,6 +21,8 @@ pub struct GraphAnswer<'g> {
     pub(super) findings: Findings<'g>,
     pub(super) work: Work,
     pub(super) solve_time: Duration,
+    /// False on the later ranks of a ring, whose arrays and tables continue that of the first.
+    pub(super) has_header: bool,
 }
 
 /// What really ran.
@@ -30,6 +33,7 @@ pub(super) struct Work {
     /// For paths only.
     pub number_type: Option<&'static str>,
     pub device: String,
+    pub ring: Option<RingWork>,
 }
 
 /// The value of the best path to each vertex, where there is one and it is finite.
@@ -117,9 +121,10 @@ impl GraphAnswer<'_> {
         self.question.semiring().unwrap_or_default()
     }
 
-    /// The vertices from which the paths to all others are known.
+    /// The vertices from which the paths to all others are known to this process.
     pub(super) fn sources(&self) -> io::Result<Range<usize>> {
         match &self.findings {
+            Findings::Pairs(Pairs { rows: Rows::Solved(solution), .. }) => Ok(solution.own_rows()),
             Findings::Pairs(_) => Ok(0..self.file.graph().vertex_count()),
             Findings::Tree(tree) => Ok(tree.source..tree.source + 1),
             _ => Err(no_rows()),

@@ -45,6 +45,7 @@ pub(super) fn solve<'g>(
         algorithm,
         number_type: question.semiring().map(|_| number_type),
         device: device.info().name.clone(),
+        ring: None,
     };
     Ok((findings, work))
 }

@@ -25,6 +25,15 @@ pub(super) fn explain(error: graph::Error, file: &GraphFile) -> Error {
             advising(ErrorKind::Overflow, &error, number_type)
         }
         graph::Error::Singular { number_type } => advising(ErrorKind::Content, &error, number_type),
+        graph::Error::NeedsPivoting { .. } => {
+            Error::new(ErrorKind::Content, format!("{error}; --method blocked pivots"))
+        }
+        graph::Error::Checkpoint { .. } => {
+            Error::new(ErrorKind::Io, format!("{error}; --checkpoint can name another folder"))
+        }
+        graph::Error::Scratch { .. } => {
+            Error::new(ErrorKind::Io, format!("{error}; --scratch can name another folder"))
+        }
         error => error.into(),
     }
 }

@@ -18,6 +18,9 @@ pub enum Method {
     Blocked,
     /// Algorithms on lists of arcs, on the CPU.
     Sparse,
+    /// Warshall-Floyd on blocks of rows that stream through stages, for paths only. The matrix need
+    /// not fit a GPU, or even memory.
+    Ring,
     /// STAR programs on bit slices. Of the semirings they have the shortest paths and the closure.
     Associative,
 }
@@ -28,6 +31,7 @@ impl Method {
             Self::Auto => "auto",
             Self::Blocked => "blocked",
             Self::Sparse => "sparse",
+            Self::Ring => "ring",
             Self::Associative => "associative",
         }
     }
@@ -37,7 +41,8 @@ impl FromStr for Method {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        by_name(text, &[Self::Auto, Self::Blocked, Self::Sparse, Self::Associative], Self::name)
+        let all = [Self::Auto, Self::Blocked, Self::Sparse, Self::Ring, Self::Associative];
+        by_name(text, &all, Self::name)
     }
 }
 
@@ -49,12 +54,15 @@ impl GraphQuery {
     }
 
     fn conflict(&self) -> Option<&'static str> {
-        use Method::{Associative, Blocked, Sparse};
+        use Method::{Associative, Auto, Blocked, Ring, Sparse};
         use Semiring::{Closure, Inverse, Shortest};
 
         let is_all_pairs = matches!(self.question, Question::AllPairs(_));
+        let has_ring = self.ring.is_some();
         Some(match (self.question.semiring(), self.method) {
             (None, Blocked) => "--method blocked finds only paths; use sparse or associative",
+            (None, Ring) => "--method ring finds only paths; use sparse or associative",
+            (None, _) if has_ring => "only paths have a ring",
             (None, _) if self.precision.is_some() || self.has_predecessors => {
                 "only paths have a precision and predecessors"
             }
@@ -64,7 +72,18 @@ impl GraphQuery {
             (Some(Inverse), _) if self.has_predecessors => {
                 "--semiring inverse finds no paths, and so no predecessors"
             }
-            (Some(Inverse), Sparse | Associative) => "--semiring inverse needs --method blocked",
+            (Some(Inverse), Sparse | Associative) => {
+                "--semiring inverse needs --method blocked or ring"
+            }
+            (_, Blocked | Sparse | Associative) if has_ring => {
+                "--stages, --scratch and --checkpoint are for the ring; use --method ring or auto"
+            }
+            (_, Auto | Ring) if has_ring && !is_all_pairs => {
+                "--stages, --scratch and --checkpoint are for all pairs; leave out --from"
+            }
+            (_, method) if self.has_predecessors && (has_ring || method == Ring) => {
+                "the ring keeps no predecessors; use --method blocked or sparse, or --from and --to"
+            }
             (Some(semiring), Associative) if !matches!(semiring, Shortest | Closure) => {
                 "--method associative has only the semirings shortest and closure; \
                  use blocked or sparse"

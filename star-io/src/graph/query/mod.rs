@@ -9,6 +9,7 @@ mod associative;
 mod explain;
 mod method;
 mod prepared;
+mod ring;
 mod sparse;
 mod write_csv;
 mod write_json;
@@ -17,7 +18,7 @@ mod write_png;
 mod write_text;
 
 use star_algos::graph::Job;
-use star_algos::paths::Precision;
+use star_algos::paths::{Precision, Ring};
 use star_core::Device;
 
 pub use answer::GraphAnswer;
@@ -46,6 +47,7 @@ pub struct GraphQuery {
     method: Method,
     precision: Option<Precision>,
     has_predecessors: bool,
+    ring: Option<Ring>,
 }
 
 /// What is asked, about vertices that `V` names or numbers.
@@ -67,7 +69,13 @@ enum Structure {
 
 impl GraphQuery {
     fn new(question: Question<String>) -> Self {
-        Self { question, method: Method::Auto, precision: None, has_predecessors: false }
+        Self {
+            question,
+            method: Method::Auto,
+            precision: None,
+            has_predecessors: false,
+            ring: None,
+        }
     }
 
     /// Asks for the values of the best paths between all pairs of vertices, or for an inverse.
@@ -115,6 +123,12 @@ impl GraphQuery {
         Self { has_predecessors: true, ..self }
     }
 
+    /// Sets up the ring, for all pairs by [`Method::Ring`] or [`Method::Auto`]. On a CPU, what the
+    /// file's limit on memory leaves takes the place of [`Ring::host_memory`].
+    pub fn ring(self, ring: Ring) -> Self {
+        Self { ring: Some(ring), ..self }
+    }
+
     /// Whether the work on `file` is large enough to repay starting a GPU.
     pub fn repays_gpu(&self, file: &GraphFile) -> bool {
         self.prepare(file).is_ok_and(|mut prepared| prepared.repays_gpu())
@@ -130,11 +144,20 @@ impl GraphQuery {
 impl GraphFile {
     /// Refuses a job whose `bytes` on the host do not fit beside the graph and the findings.
     fn admit(&self, bytes: u128) -> Result<()> {
+        let vertices = counted(self.graph().vertex_count(), "vertex");
+        let bytes = (bytes + self.findings_bytes() as u128).try_into().unwrap_or(usize::MAX);
+        self.budget.remainder().claim(bytes, &format!("the job on {vertices}"))
+    }
+
+    /// The most bytes that would be [admitted](Self::admit).
+    fn room(&self) -> usize {
+        self.budget.left().saturating_sub(self.findings_bytes())
+    }
+
+    fn findings_bytes(&self) -> usize {
         /// The most that findings hold: labels of two kinds, a forest's edge, or a value and a parent.
-        const BYTES_PER_VERTEX: u128 = 48;
-        let vertices = self.graph().vertex_count();
-        let bytes = (bytes + vertices as u128 * BYTES_PER_VERTEX).try_into().unwrap_or(usize::MAX);
-        self.budget.remainder().claim(bytes, &format!("the job on {}", counted(vertices, "vertex")))
+        const BYTES_PER_VERTEX: usize = 48;
+        self.graph().vertex_count().saturating_mul(BYTES_PER_VERTEX)
     }
 }
 

@@ -28,8 +28,13 @@ pub(super) fn solve<'g>(
     let needs = structure.jobs().iter().filter_map(|&job| solver.memory_needed(job));
     file.admit(needs.sum())?;
     let (findings, algorithm) = find(structure, &solver).map_err(|error| explain(error, file))?;
-    let work =
-        Work { method: Method::Sparse, algorithm, number_type: None, device: "cpu".to_owned() };
+    let work = Work {
+        method: Method::Sparse,
+        algorithm,
+        number_type: None,
+        device: "cpu".to_owned(),
+        ring: None,
+    };
     Ok((findings, work))
 }
 

@@ -88,10 +88,12 @@ impl GraphAnswer<'_> {
         write_row: impl Fn(usize, &mut CsvWriter<&mut Vec<u8>>) -> io::Result<()> + Sync,
     ) -> io::Result<()> {
         let vertices = self.file.graph().vertex_count();
-        let names = (0..vertices).map(|vertex| self.file.name(vertex));
-        let mut header = CsvWriter::new(&mut out, format);
-        header.record(iter::once("from".into()).chain(names))?;
-        header.finish()?;
+        if self.has_header {
+            let names = (0..vertices).map(|vertex| self.file.name(vertex));
+            let mut header = CsvWriter::new(&mut out, format);
+            header.record(iter::once("from".into()).chain(names))?;
+            header.finish()?;
+        }
 
         let line = |source| {
             let mut line = Vec::new();
@@ -100,8 +102,9 @@ impl GraphAnswer<'_> {
             csv.finish().map(|()| line)
         };
         let batch = (BATCH_CELLS / vertices.max(1)).max(rayon::current_num_threads());
-        for start in (0..vertices).step_by(batch) {
-            let sources = (start..vertices.min(start + batch)).into_par_iter();
+        let rows = self.sources()?;
+        for start in rows.clone().step_by(batch) {
+            let sources = (start..rows.end.min(start + batch)).into_par_iter();
             let lines = sources.map(line).collect::<io::Result<Vec<_>>>()?;
             lines.iter().try_for_each(|line| out.write_all(line))?;
         }

@@ -8,6 +8,7 @@ use star_algos::graph::Weight;
 
 use super::GraphAnswer;
 use super::answer::Findings;
+use super::ring::RingWork;
 
 impl GraphAnswer<'_> {
     /// Writes one JSON object, with exact numbers: the result, the size of the graph, the weights
@@ -35,6 +36,16 @@ impl GraphAnswer<'_> {
             member(&mut out, "number_type", json!(number_type))?;
         }
         member(&mut out, "device", json!(self.work.device))?;
+        if let Some(RingWork { stages, ranks, rounds, matrix, resumed_at }) = self.work.ring {
+            let ring = json!({
+                "stages": stages,
+                "ranks": ranks,
+                "rounds": rounds,
+                "matrix": matrix,
+                "resumed_at": resumed_at,
+            });
+            member(&mut out, "ring", ring)?;
+        }
         member(&mut out, "seconds", json!({ "read": read, "solve": solve, "total": total }))?;
         member(&mut out, "notes", json!(file.notes()))?;
         writeln!(out, "}}")

@@ -14,7 +14,9 @@ impl GraphAnswer<'_> {
     ///
     /// [`GraphFile::write_names`](crate::GraphFile::write_names) gives the vertices in this order.
     pub fn write_npy(&self, mut out: impl Write) -> io::Result<()> {
-        npy::write_header(&mut out, "<f8", &self.shape()?)?;
+        if self.has_header {
+            npy::write_header(&mut out, "<f8", &self.shape()?)?;
+        }
         self.for_each_row(|_, row| out.write_all(bytemuck::cast_slice(row)))
     }
 

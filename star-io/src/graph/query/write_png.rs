@@ -12,21 +12,44 @@ impl GraphAnswer<'_> {
     /// Draws the values of all pairs as a PNG, with a row for each source and a legend. Beyond
     /// 1,024 vertices a pixel shows the mean of a block. Any other answer is an error.
     pub fn write_png(&self, out: impl Write) -> io::Result<()> {
+        self.draw(&self.shrunk()?, out)
+    }
+
+    /// What the rows of this rank add to a heat map.
+    #[doc(hidden)]
+    pub fn png_part(&self) -> io::Result<Vec<u8>> {
+        Ok(self.shrunk()?.part(self.sources()?))
+    }
+
+    /// Draws a heat map from the [parts](Self::png_part) of all ranks.
+    #[doc(hidden)]
+    pub fn write_png_of_parts(&self, parts: &[Vec<u8>], out: impl Write) -> io::Result<()> {
+        let mut matrix = Shrunk::new(self.file.graph().vertex_count());
+        parts.iter().for_each(|part| matrix.add_part(part));
+        self.draw(&matrix, out)
+    }
+
+    fn shrunk(&self) -> io::Result<Shrunk> {
         if !matches!(self.findings, Findings::Pairs(_)) {
             return Err(io::Error::other("only the values of all pairs make a heat map"));
         }
-        let (semiring, vertices) = (self.semiring(), self.file.graph().vertex_count());
-        let (missing, axes) = match semiring {
-            Semiring::Inverse => (None, format!("{vertices} by {vertices}")),
-            _ => (Some(semiring.no_path()), counted(vertices, "vertex") + ", from row to column"),
-        };
-        let mut matrix = Shrunk::new(vertices);
+        let missing = (self.semiring() != Semiring::Inverse).then(|| self.semiring().no_path());
+        let mut matrix = Shrunk::new(self.file.graph().vertex_count());
         self.for_each_row(|source, row| {
             matrix.add_row(source, row, missing);
             Ok(())
         })?;
+        Ok(matrix)
+    }
+
+    fn draw(&self, matrix: &Shrunk, out: impl Write) -> io::Result<()> {
+        let (semiring, vertices) = (self.semiring(), self.file.graph().vertex_count());
+        let axes = match semiring {
+            Semiring::Inverse => format!("{vertices} by {vertices}"),
+            _ => counted(vertices, "vertex") + ", from row to column",
+        };
         let title = &format!("{}: {axes}", semiring.name());
         let name = &|vertex| self.file.shown_name(vertex);
-        HeatMap { matrix: &matrix, title, missing: "no path", name }.write_png(out)
+        HeatMap { matrix, title, missing: "no path", name }.write_png(out)
     }
 }

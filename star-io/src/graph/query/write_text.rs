@@ -16,10 +16,11 @@ impl fmt::Display for GraphAnswer<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.describe_graph(f)?;
         self.describe_findings(f)?;
-        let Work { method, algorithm, number_type, device } = &self.work;
+        let Work { method, algorithm, number_type, device, ring } = &self.work;
         write!(f, "\nmethod: {} ({algorithm}", method.name())?;
         number_type.iter().try_for_each(|number_type| write!(f, ", {number_type}"))?;
-        write!(f, ") on {device}")
+        write!(f, ") on {device}")?;
+        ring.iter().try_for_each(|ring| write!(f, ", {ring}"))
     }
 }
 
