@@ -109,7 +109,11 @@ fn solve(job: Job, global: &GlobalArgs, team: &Team) -> Result<(), Failure> {
     team.wait()?;
     let answer = devices.run(query)?;
 
-    output::save(&job.files, &answer, &file, &progress, team)?;
+    output::save(&job.files, &answer, &file, &progress, team).map_err(|failure| match failure {
+        // This rank cannot end quietly while the others wait for it.
+        Failure::ClosedPipe => Failure::Failed("the pipe of -o has closed".to_owned()),
+        failure => failure,
+    })?;
     progress.finish_and_clear();
     if team.leads() { graph_output::print(&answer, global) } else { Ok(()) }
 }

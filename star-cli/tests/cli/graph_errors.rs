@@ -39,8 +39,11 @@ fn a_job_beyond_memory_is_refused_at_once_with_both_figures() {
             },
         );
     }
-    on_engines("p sp 4000000 1\na 1 2 3\n", "paths", |run| run.assert_fails(1, "needs at least"));
-    on_engines("p sp 46567 1\na 1 2 3\n", "paths --memory-limit 64M", |run| {
+    // The ring would take these to disk, but it keeps no predecessors.
+    on_engines("p sp 4000000 1\na 1 2 3\n", "paths --predecessors p.npy", |run| {
+        run.assert_fails(1, "needs at least");
+    });
+    on_engines("p sp 46567 1\na 1 2 3\n", "paths --predecessors p.npy --memory-limit 64M", |run| {
         assert!(run.stderr.contains("needs at least"), "{run:?}");
         run.assert_fails(1, "64.0 MiB");
     });
@@ -60,6 +63,18 @@ fn settings_that_make_no_sense_are_refused_before_reading() {
         ("paths --from 1 -o d.png", "use .npy, .csv"),
         ("paths --precision f16", "f32 or f64"),
         ("graph mst --method blocked", "use sparse or associative"),
+        ("graph mst --method ring", "use sparse or associative"),
+        ("graph mst --stages 2", "unexpected argument '--stages'"),
+        ("paths --method blocked --stages 2", "are for the ring"),
+        ("paths --method sparse --checkpoint saved", "are for the ring"),
+        ("paths --method associative --scratch .", "are for the ring"),
+        ("paths --from 1 --checkpoint saved", "leave out --from"),
+        ("paths --method ring --predecessors p.npy", "keeps no predecessors"),
+        ("paths --stages 2 --predecessors p.npy", "keeps no predecessors"),
+        ("paths --stages 0", "from 1 to"),
+        ("paths --checkpoint-every 5", "--checkpoint <DIR>"),
+        ("paths --checkpoint saved --checkpoint-every -1", "seconds, from 0"),
+        ("paths --checkpoint saved --checkpoint-every NaN", "seconds, from 0"),
     ];
     for (line, words) in cases {
         Folder::new().on("cpu", &format!("{line} missing.gr")).assert_fails(2, words);
@@ -73,7 +88,7 @@ fn wrong_usage_exits_with_2_and_a_wrong_file_with_1() {
     folder.write("dense.mtx", "%%MatrixMarket matrix array real general\n2 2\n0\n0\n1\n0\n");
     let cases = [
         ("paths samples/lifts.gr --to 2", 2, "--from"),
-        ("paths samples/lifts.gr --method ring", 2, "auto, blocked, sparse or associative"),
+        ("paths samples/lifts.gr --method star", 2, "auto, blocked, sparse, ring or associative"),
         ("paths samples/lifts.gr --semiring tropical", 2, "closure or inverse"),
         ("paths samples/lifts.gr --format xml", 2, "mtx, dimacs"),
         ("paths samples/lifts.gr --zeros maybe", 2, "edge or absent"),

@@ -29,5 +29,5 @@ fn a_grid_of_roads_needs_memory_only_for_its_arcs() {
     assert_eq!(star("graph triangles").json()["triangles"], 2 * blocks);
     let components = star("graph components").json();
     assert_eq!([&components["weak"], &components["strong"]], [1, vertices]);
-    star("paths").assert_fails(1, "needs at least");
+    star("paths --method sparse").assert_fails(1, "needs at least");
 }

@@ -18,6 +18,7 @@ mod output;
 mod public_graphs;
 mod public_tables;
 mod query;
+mod ring;
 mod semirings;
 mod usage;
 

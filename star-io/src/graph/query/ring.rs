@@ -44,9 +44,8 @@ impl RingJob<'_> {
         let Some(layout) = plan.ring() else { return };
         let Some(folder) = layout.scratch() else { return };
         let bytes = size(layout.disk_bytes().try_into().unwrap_or(usize::MAX));
-        let whose = if layout.ranks() > 1 { "this rank's share of " } else { "" };
         (self.tell)(&format!(
-            "{whose}the matrix does not fit in memory, so it takes {bytes} of disk in {}; \
+            "the matrix does not fit in memory, so it takes {bytes} of disk in {}; \
              --scratch can name another folder",
             folder.display()
         ));
