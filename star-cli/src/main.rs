@@ -57,8 +57,10 @@ enum Command {
 
 fn main() -> ExitCode {
     output::survive_file_size_limit();
+    // The ranks that `star bench` starts join each other themselves.
+    let is_benchmark = std::env::args_os().any(|word| word == "--as-rank");
     match Launch::detect() {
-        Some(launch) if launch.size > 1 => launcher::run_as_rank(launch),
+        Some(launch) if launch.size > 1 && !is_benchmark => launcher::run_as_rank(launch),
         _ => run(Cli::parse()).map_or_else(Failure::report, |()| ExitCode::SUCCESS),
     }
 }
