@@ -44,8 +44,8 @@ impl Draft {
 
     /// Its name within its folder.
     #[cfg(feature = "mpi")]
-    pub fn name(&self) -> std::borrow::Cow<'_, str> {
-        self.path.file_name().unwrap_or_default().to_string_lossy()
+    pub fn name(&self) -> String {
+        self.path.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
     /// The file to write to.
