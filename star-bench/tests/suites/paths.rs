@@ -33,7 +33,7 @@ fn every_library_is_right_on_dense_graphs() {
 
 #[test]
 fn the_ring_is_right_and_tells_its_layout() {
-    let names = ["*/1,97/ring", "i32/300/ring/stages=3,each", "f32/1024/ring/disk"];
+    let names = ["*/1,97/ring", "i32/300/ring/stages=3,each", "u16/1024/ring/disk=1"];
     for device in devices() {
         let report = run("paths", &device, &names, None);
         assert_all_right(&report);
@@ -44,7 +44,7 @@ fn the_ring_is_right_and_tells_its_layout() {
         };
         assert_eq!(figure("i32/300/ring/stages=3", Measure::Stages), 3.0);
         assert_eq!(figure("i32/300/ring/stages=3", Measure::DiskBytes), 0.0);
-        assert!(figure("f32/1024/ring/disk", Measure::DiskBytes) >= f64::from(4 << 20));
+        assert!(figure("u16/1024/ring/disk=1", Measure::DiskBytes) >= f64::from(2 << 20));
     }
 }
 
