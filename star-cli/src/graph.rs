@@ -156,7 +156,7 @@ impl Job {
 
         let progress = output::spinner(&self.input.graph);
         let note = |note: &str| progress.suspend(|| tell("note", note));
-        let file = self.input.read(self.semiring, global)?;
+        let file = self.input.read(&self.query, self.semiring, global)?;
         // A note may explain a failure, such as a vertex that was taken for a header.
         file.notes().iter().for_each(|text| note(text));
         progress.set_message("solving");

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use star_machine::io::{GraphFile, GraphFormat, GraphOptions, Semiring, Zeros};
+use star_machine::io::{GraphFile, GraphFormat, GraphOptions, GraphQuery, Semiring, Zeros};
 
 use crate::failure::Failure;
 use crate::global::GlobalArgs;
@@ -40,10 +40,15 @@ pub struct GraphInput {
 }
 
 impl GraphInput {
-    /// Reads the graph, with weights for `semiring`.
-    pub fn read(self, semiring: Semiring, global: &GlobalArgs) -> Result<GraphFile, Failure> {
+    /// Reads as much of the graph as `query` needs, with weights for `semiring`.
+    pub fn read(
+        self,
+        query: &GraphQuery,
+        semiring: Semiring,
+        global: &GlobalArgs,
+    ) -> Result<GraphFile, Failure> {
         let (path, options) = self.into_options(semiring, global);
-        GraphFile::open(path, &options).map_err(Failure::of_input)
+        GraphFile::open_for(query, path, &options).map_err(Failure::of_input)
     }
 
     /// The file, and the reader's options that the flags stand for.

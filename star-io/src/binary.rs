@@ -1,5 +1,8 @@
 //! Numbers as binary files store them, and the first bytes that tell those files from text.
 
+pub(crate) use star_algos::paths::matrix_file::Kind;
+use star_algos::paths::matrix_file::widen_half;
+
 /// A format that is not text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Format {
@@ -44,14 +47,6 @@ impl Element {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Boolean,
-    Unsigned,
-    Signed,
-    Float,
-}
-
 /// Numbers of one type, in the bytes of their file.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Numbers<'a> {
@@ -81,14 +76,5 @@ impl Numbers<'_> {
             (Kind::Float, 4) => Element::Single(f32::from_bits(bits as u32)),
             (Kind::Float, _) => Element::Double(f64::from_bits(bits)),
         }
-    }
-}
-
-fn widen_half(bits: u16) -> f32 {
-    let (sign, size) = (u32::from(bits >> 15) << 31, u32::from(bits & 0x7fff) << 13);
-    match bits >> 10 & 0x1f {
-        0x1f => f32::from_bits(sign | size | f32::INFINITY.to_bits()),
-        // The biases of the two exponents differ by 112.
-        _ => f32::from_bits(sign | size) * 2_f32.powi(112),
     }
 }

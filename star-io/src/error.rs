@@ -133,6 +133,7 @@ impl From<graph::Error> for Error {
                 Self::new(ErrorKind::Limit, cause)
             }
             graph::Error::OtherRank => Self::new(ErrorKind::OtherRank, error.to_string()),
+            graph::Error::Unreadable(_) => Self::new(ErrorKind::Io, error.to_string()),
             graph::Error::TooManyVertices(_) => Self::new(ErrorKind::Limit, error.to_string()),
             _ => Self::new(ErrorKind::Content, error.to_string()),
         }

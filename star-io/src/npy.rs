@@ -30,11 +30,16 @@ pub(crate) struct Array<'a> {
 
 impl<'a> Array<'a> {
     pub fn parse(file: &'a [u8]) -> Result<Self> {
-        if !file.starts_with(MAGIC) {
+        Self::parse_head(file, file.len() as u64)
+    }
+
+    /// The array of a file of `length` bytes, with only the numbers that lie in its `head`.
+    pub fn parse_head(head: &'a [u8], length: u64) -> Result<Self> {
+        if !head.starts_with(MAGIC) {
             return Err(wrong("this is not a .npy file, as numpy.save writes them".to_owned()));
         }
         let damaged = || wrong("the .npy header is truncated or damaged".to_owned());
-        let (header, data) = split_header(&file[MAGIC.len()..]).ok_or_else(damaged)?;
+        let (header, data) = split_header(&head[MAGIC.len()..]).ok_or_else(damaged)?;
         let shape = shape(header).ok_or_else(damaged)?;
         let column_major = match value_of(header, "fortran_order") {
             Some(value) if value.starts_with("True") => true,
@@ -47,10 +52,10 @@ impl<'a> Array<'a> {
         let element_bytes = (numbers.width << u8::from(is_complex)) as u128;
         let promised =
             shape.iter().fold(element_bytes, |bytes, &n| bytes.saturating_mul(n as u128));
-        if promised != data.len() as u128 {
+        let found = length.saturating_sub((head.len() - data.len()) as u64);
+        if promised != u128::from(found) {
             return Err(wrong(format!(
-                "the shape {shape:?} promises {promised} bytes of data, and the file has {}",
-                data.len()
+                "the shape {shape:?} promises {promised} bytes of data, and the file has {found}"
             )));
         }
         Ok(Self { shape, column_major, is_complex, numbers })

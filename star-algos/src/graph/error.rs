@@ -122,6 +122,10 @@ pub enum Error {
     /// Another process of the ring has failed, and has the error that says why.
     #[error("another rank has failed")]
     OtherRank,
+    /// The file in which a graph has stayed could not be read again, for the reason given.
+    #[doc(hidden)]
+    #[error("cannot read the file: {0}")]
+    Unreadable(String),
     /// The device failed or was interrupted, or a shape or an index does not suit a matrix.
     #[error(transparent)]
     Device(star_core::Error),

@@ -6,6 +6,8 @@
 mod blocked;
 mod closure;
 mod matrix;
+#[doc(hidden)]
+pub mod matrix_file;
 mod potentials;
 mod problem;
 mod ring;

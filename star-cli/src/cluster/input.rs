@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
-use star_machine::io::{GraphFile, Semiring};
+use star_machine::io::{GraphFile, GraphQuery, Semiring};
 
 use super::team::Team;
 use crate::failure::Failure;
@@ -16,6 +16,7 @@ const PIECE_BYTES: u64 = 1 << 20;
 /// Reads the graph, with weights for `semiring`.
 pub fn read(
     input: GraphInput,
+    query: &GraphQuery,
     semiring: Semiring,
     global: &GlobalArgs,
     team: &Team,
@@ -23,7 +24,7 @@ pub fn read(
     let is_stdin = input.graph == Path::new("-");
     let is_pipe = fs::metadata(&input.graph).is_ok_and(|about| !about.is_file() && !about.is_dir());
     if !team.follow(&(is_stdin || is_pipe))? {
-        return input.read(semiring, global);
+        return input.read(query, semiring, global);
     }
 
     let (path, options) = input.into_options(semiring, global);

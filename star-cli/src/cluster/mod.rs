@@ -96,7 +96,7 @@ fn solve(job: Job, global: &GlobalArgs, team: &Team) -> Result<(), Failure> {
             progress.suspend(|| tell("note", note));
         }
     };
-    let file = input::read(job.input, job.semiring, global, team)?;
+    let file = input::read(job.input, &query, job.semiring, global, team)?;
     file.notes().iter().for_each(|text| note(text));
 
     progress.set_message("solving");

@@ -68,3 +68,59 @@ fn an_inverse_is_that_of_the_whole_matrix_that_a_file_stands_for() {
         oracle::assert_inverse(&matrix, &folder.read_npy("x.npy").1, 1e-15);
     }
 }
+
+/// Writes a matrix of 1,300 rows in either order: 13 MiB, whose decimals make 6.4 MiB of `i32`.
+fn write_large_matrix(folder: &Folder, name: &str, is_fortran: bool) {
+    const N: usize = 1300;
+    let entry = |place: usize| {
+        let (row, column) =
+            if is_fortran { (place % N, place / N) } else { (place / N, place % N) };
+        let mixed = (row * 7919 + column * 104_729 + row * column) % 100_003;
+        if mixed.is_multiple_of(3) { INF } else { (mixed + 1) as f64 / 100.0 }
+    };
+    folder.write_npy(name, &Vec::from_iter((0..N * N).map(entry)));
+    if is_fortran {
+        let mut file = fs::read(folder.path(name)).unwrap();
+        let order = file.windows(5).position(|word| word == b"False").unwrap();
+        file[order..order + 5].copy_from_slice(b" True");
+        fs::write(folder.path(name), file).unwrap();
+    }
+}
+
+#[test]
+fn a_matrix_several_times_larger_than_memory_is_solved_on_the_ring() {
+    let folder = Folder::new();
+    write_large_matrix(&folder, "rows.npy", false);
+    write_large_matrix(&folder, "columns.npy", true);
+    for flags in ["", "--undirected", "--semiring closure"] {
+        // Standard input is read whole, into a list of edges.
+        let mut listed =
+            folder.command(&["paths", "-", "--json", "--method", "blocked", "-o", "a.npy"]);
+        listed
+            .args(flags.split_whitespace())
+            .stdin(fs::File::open(folder.path("rows.npy")).unwrap());
+        let expected = Run::of(&mut listed).json();
+        let limited = "--memory-limit 4M --scratch .";
+        for (&device, name) in DEVICES.iter().flat_map(|d| [(d, "rows.npy"), (d, "columns.npy")]) {
+            for (method, settings) in [("ring", limited), ("blocked", "--method blocked")] {
+                let line = format!("paths {name} {flags} {settings} --json -o b.npy");
+                let found = folder.on(device, &line).json();
+                // A closure's bits are few enough for memory.
+                assert!(found["method"] == method || flags.contains("closure"), "{line}: {found}");
+                for key in ["edges", "reachable_pairs", "sum", "max"] {
+                    assert_eq!(found[key], expected[key], "{key} of {line}");
+                }
+                let [a, b] = ["a.npy", "b.npy"].map(|name| fs::read(folder.path(name)).unwrap());
+                assert!(a == b, "{line}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_file_shorter_than_its_header_says_is_refused_whatever_the_memory() {
+    let folder = Folder::new();
+    folder.write_array("a.npy", "<f8", "(90000, 90000)", &[1.0; 300_000]);
+    let words = "a.npy: the shape [90000, 90000] promises 64800000000 bytes of data, and the file has 2400000";
+    folder.on("cpu", "paths a.npy --memory-limit 1M").assert_fails(1, words);
+}

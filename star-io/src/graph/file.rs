@@ -4,13 +4,15 @@ use std::borrow::Cow;
 use std::fmt;
 use std::io::{self, Read, Write};
 use std::path::Path;
+use std::sync::Once;
 use std::time::{Duration, Instant};
 
-use star_algos::graph::Graph;
+use star_algos::graph::{Direction, Graph};
+use star_algos::paths::matrix_file::DenseGraph;
 
-use super::GraphOptions;
 use super::names::Names;
-use super::read::{self, Contents};
+use super::read::{self, Contents, Edges};
+use super::{GraphOptions, GraphQuery, Semiring};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result, printable, quoted};
 use crate::text::Bytes;
@@ -28,7 +30,9 @@ use crate::text::Bytes;
 /// ```
 pub struct GraphFile {
     pub(super) name: String,
-    graph: Graph,
+    edges: Edges,
+    /// What the entries were read for.
+    semiring: Semiring,
     names: Names,
     entries: usize,
     weights: WeightSource,
@@ -36,6 +40,7 @@ pub struct GraphFile {
     pub(super) read_time: Duration,
     /// What is left for a job beside the graph.
     pub(super) budget: Budget,
+    list_is_claimed: Once,
 }
 
 /// Where the weights of a [`GraphFile`] came from. It prints as a few words for a person.
@@ -57,7 +62,24 @@ impl GraphFile {
     pub fn open(path: impl AsRef<Path>, options: &GraphOptions) -> Result<Self> {
         let (path, start) = (path.as_ref(), Instant::now());
         let bytes = Bytes::open(path, Budget::new(options.text.memory_limit))?;
-        Self::new(bytes, read::vertex_file(path).as_deref(), options, start)
+        Self::from_bytes(bytes, read::vertex_file(path).as_deref(), options, start)
+    }
+
+    /// As [`open`](Self::open), but a `.npy` matrix stays in its file if `query` can take its rows
+    /// from there. The file must then not change until the query has run.
+    #[doc(hidden)]
+    pub fn open_for(
+        query: &GraphQuery,
+        path: impl AsRef<Path>,
+        options: &GraphOptions,
+    ) -> Result<Self> {
+        let (path, start) = (path.as_ref(), Instant::now());
+        let name = path.display().to_string();
+        let surveyed = read::survey(path, query.need(options.semiring), options);
+        match surveyed.map_err(|error| error.or_in_file(&name))? {
+            Some(contents) => Self::new(name, contents, options, start),
+            None => Self::open(path, options),
+        }
     }
 
     /// Reads all of `reader`, which messages will call `name`. An extension in the name is a hint
@@ -65,28 +87,83 @@ impl GraphFile {
     pub fn from_reader(name: &str, reader: impl Read, options: &GraphOptions) -> Result<Self> {
         let start = Instant::now();
         let bytes = Bytes::read(name, reader, 0, Budget::new(options.text.memory_limit))?;
-        Self::new(bytes, None, options, start)
+        Self::from_bytes(bytes, None, options, start)
     }
 
-    fn new(
+    fn from_bytes(
         bytes: Bytes,
         vertex_file: Option<&Path>,
         options: &GraphOptions,
         start: Instant,
     ) -> Result<Self> {
         let name = bytes.name.clone();
-        let Contents { graph, names, entries, weights, notes } =
+        let contents =
             read::read(bytes, vertex_file, options).map_err(|error| error.or_in_file(&name))?;
+        Self::new(name, contents, options, start)
+    }
+
+    fn new(
+        name: String,
+        contents: Contents,
+        options: &GraphOptions,
+        start: Instant,
+    ) -> Result<Self> {
+        let Contents { edges, names, entries, weights, notes } = contents;
+        let listed = if let Edges::Listed(graph) = &edges { graph.edge_count() } else { 0 };
         let budget = Budget::new(options.text.memory_limit);
-        budget
-            .claim(graph.edge_count() * read::edge_bytes(&weights) + names.bytes(), "the graph")?;
-        Ok(Self { name, graph, names, entries, weights, notes, read_time: start.elapsed(), budget })
+        budget.claim(listed * read::edge_bytes(&weights) + names.bytes(), "the graph")?;
+        let (semiring, read_time) = (options.semiring, start.elapsed());
+        Ok(Self {
+            name,
+            edges,
+            semiring,
+            names,
+            entries,
+            weights,
+            notes,
+            read_time,
+            budget,
+            list_is_claimed: Once::new(),
+        })
     }
 
     /// The graph. Its vertices are in numeric order if all names are integers, and otherwise in
     /// the order of their first appearance.
     pub fn graph(&self) -> &Graph {
-        &self.graph
+        // Only a caller of `open_for` can meet this, and only by asking for what it said it would not.
+        self.list().unwrap_or_else(|error| panic!("the edges were left in the file: {error}"))
+    }
+
+    /// The graph, whose edges are read now if they were left in the file.
+    pub(super) fn list(&self) -> Result<&Graph> {
+        let matrix = match &self.edges {
+            Edges::Listed(graph) => return Ok(graph),
+            Edges::InFile(matrix) => matrix,
+        };
+        if !self.list_is_claimed.is_completed() {
+            self.budget.remainder().claim(matrix.list_bytes(), "the list of edges")?;
+            self.list_is_claimed.call_once(|| self.budget.hold(matrix.list_bytes()));
+        }
+        Ok(matrix.list()?)
+    }
+
+    /// The matrix that was left in the file, if `query` can take its rows.
+    pub(super) fn rows_for(&self, query: &GraphQuery) -> Option<&DenseGraph> {
+        match &self.edges {
+            Edges::InFile(matrix) if query.need(self.semiring) != read::Need::Edges => Some(matrix),
+            _ => None,
+        }
+    }
+
+    pub(super) fn vertex_count(&self) -> usize {
+        self.names.len()
+    }
+
+    pub(super) fn direction(&self) -> Direction {
+        match &self.edges {
+            Edges::Listed(graph) => graph.direction(),
+            Edges::InFile(matrix) => matrix.direction(),
+        }
     }
 
     /// The name that the file gives `vertex`.

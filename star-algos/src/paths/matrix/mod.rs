@@ -70,23 +70,33 @@ impl<T: Element> Matrix<T> {
         columns: usize,
         fill: impl Fn(usize, &mut [T]) + Sync,
     ) -> Result<Self> {
-        let mut matrix = Self::zeroed(device, rows, columns)?;
-        let stride = matrix.stride();
-        let fill_band = |top: usize, band: &mut [T]| {
+        Self::from_bands(device, rows, columns, |top, stride, band| {
             let rows = band.par_chunks_mut(stride).enumerate();
             device.on_threads(|| {
                 rows.for_each(|(row, entries)| fill(top + row, &mut entries[..columns]))
             });
-        };
+            Ok(())
+        })
+    }
+
+    /// The same from bands of rows. `fill_band` gets the first row's number, and the stride.
+    pub(crate) fn from_bands(
+        device: &Device,
+        rows: usize,
+        columns: usize,
+        fill_band: impl Fn(usize, usize, &mut [T]) -> Result<()>,
+    ) -> Result<Self> {
+        let mut matrix = Self::zeroed(device, rows, columns)?;
+        let stride = matrix.stride();
         if device.info().kind == DeviceKind::Cpu {
-            fill_band(0, matrix.host_mut()?);
+            fill_band(0, stride, matrix.host_mut()?)?;
             return Ok(matrix);
         }
         let mut staged = Vec::new();
         for rows in matrix.bands() {
             staged.resize(rows.len() * stride, T::zeroed());
             staged.par_chunks_mut(stride).for_each(|row| row.fill(T::zeroed()));
-            fill_band(rows.start, &mut staged);
+            fill_band(rows.start, stride, &mut staged)?;
             let address = matrix.address_mut()? + rows.start * stride * size_of::<T>();
             // SAFETY: these are rows of the matrix, which is ours alone.
             unsafe { device.backend().upload(bytemuck::cast_slice(&staged), address)? };

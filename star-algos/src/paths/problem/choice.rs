@@ -77,7 +77,9 @@ impl Planner<'_, '_> {
     }
 
     pub fn allows_sparse(&self) -> bool {
-        matches!(self.method, Method::Auto | Method::Sparse) && self.weights.goal != Goal::Inverse
+        matches!(self.method, Method::Auto | Method::Sparse)
+            && self.weights.goal != Goal::Inverse
+            && self.weights.file.is_none()
     }
 
     /// A limit on a GPU's memory is not to be escaped by keeping the result on the host in its place.

@@ -5,7 +5,7 @@ use star_core::{Device, DeviceKind, Table};
 
 use super::numbers::with_entry;
 use super::stored::Stored;
-use super::{Entry, Goal, NumberType, Weights};
+use super::{Entry, Goal, NumberType, Weights, from_file};
 use crate::graph::{Direction, Graph, Way, arc_table};
 use crate::paths::closure::transitive_closure_with;
 use crate::paths::matrix::Control;
@@ -36,7 +36,7 @@ pub(super) fn solve(
         Goal::Minimax => close!(Minimax),
         Goal::Reliable => close!(Reliable, [F32 f32, F64 f64]),
         Goal::Closure => {
-            let closure = transitive_closure_with(bits(weights.graph, team.device)?, progress)?;
+            let closure = transitive_closure_with(bits(weights, team.device)?, progress)?;
             Ok((Box::new(closure), None))
         }
         Goal::Inverse => with_entry!(number_type, [F32 f32, F64 f64] T => {
@@ -60,6 +60,9 @@ fn load<T: Entry, S: Semiring<T>>(weights: &Weights<'_>, team: &Team<'_>) -> Res
     let (graph, device, n) = (weights.graph, team.device, weights.graph.vertex_count());
     if weights.touch_the_ends_of_i64() {
         return Err(T::TYPE.overflow());
+    }
+    if let Some(file) = weights.file {
+        return from_file::matrix::<T, S>(file, weights, team);
     }
     let weight = |edge| T::holding(weights.get(edge)).0;
     let add = |entry: &mut T, weight| *entry = S::add(One(*entry), One(weight)).0;
@@ -98,7 +101,11 @@ pub(super) fn arcs(graph: &Graph) -> impl Iterator<Item = (usize, usize, usize)>
 }
 
 /// The table of arcs. On a CPU it is written in place, without an image beside it.
-fn bits(graph: &Graph, device: &Device) -> Result<Table> {
+pub(super) fn bits(weights: &Weights<'_>, device: &Device) -> Result<Table> {
+    if let Some(file) = weights.file {
+        return from_file::bits(file, weights, device);
+    }
+    let graph = weights.graph;
     if device.info().kind != DeviceKind::Cpu {
         return arc_table(device, graph, Way::Forward);
     }

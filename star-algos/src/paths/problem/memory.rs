@@ -6,7 +6,7 @@ use super::cost::Work;
 use super::numbers::with_entry;
 use super::planner::Planner;
 use super::{Algorithm, Goal, NumberType};
-use crate::graph::Footprint;
+use crate::graph::{Footprint, Way};
 use crate::paths::closure::closure_working_bytes;
 use crate::paths::ring::pooled;
 use crate::paths::{Matrix, blocked, sparse};
@@ -40,7 +40,13 @@ impl Planner<'_, '_> {
         }
         let Footprint { device, host } = self.beside_dense(number_type, values, work);
         let is_searched = self.needs_searches_for_predecessors();
-        let lists = if is_searched || has_reach { self.lists(Algorithm::Breadth, work) } else { 0 };
+        let lists = match self.weights.file {
+            Some(_) if has_reach => {
+                bits / 4 + closure_working_bytes(&sparse::host(self.team.device), n)
+            }
+            _ if is_searched || has_reach => self.lists(Algorithm::Breadth, work),
+            _ => 0,
+        };
         let [traced, searched] = if is_searched { [0, predecessors] } else { [predecessors, 0] };
         Footprint { device: values + traced + device, host: host + searched + reach + lists }
     }
@@ -50,7 +56,8 @@ impl Planner<'_, '_> {
         let (device, n, goal) = (self.team.device, work.vertices, self.weights.goal);
         let is_gpu = device.info().kind != DeviceKind::Cpu;
         if number_type == NumberType::Bit {
-            let host = if is_gpu { matrix } else { 0 };
+            let image = if is_gpu { matrix } else { 0 };
+            let host = if self.weights.file.is_some() { matrix / 4 } else { image };
             return Footprint { device: pooled(closure_working_bytes(device, n)), host };
         }
         let (working, columns) = with_entry!(number_type, T => (
@@ -60,7 +67,9 @@ impl Planner<'_, '_> {
         let panels = working - if work.predecessors { Matrix::<u32>::bytes(n, n) } else { 0 };
         let original = if goal == Goal::Inverse { matrix + columns } else { 0 };
         // A GPU's matrix is filled from lists, and comes back whole to be searched for cycles.
-        let lists = work.arcs as u128 * (4 + number_type.bytes() as u128) + 8 * n as u128;
+        let lists = self.weights.graph.arc_count(Way::Forward) as u128
+            * (4 + number_type.bytes() as u128)
+            + 8 * n as u128;
         let may_have_cycles = goal == Goal::Longest || self.weights.needs_potentials();
         let host = lists.max(if may_have_cycles { matrix } else { 0 });
         Footprint { device: pooled(panels + original), host: if is_gpu { host } else { 0 } }

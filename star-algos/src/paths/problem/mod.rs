@@ -3,6 +3,7 @@
 mod choice;
 mod cost;
 mod dense;
+mod from_file;
 mod memory;
 mod numbers;
 mod on_ring;
@@ -29,9 +30,10 @@ pub use tree::Tree;
 pub(crate) use weights::Weights;
 
 use self::planner::{KeptNetwork, Overflowed, Planner};
-use super::sparse::Team;
+use super::matrix_file::DenseGraph;
+use super::sparse::{self, Team};
 use super::{Error, Result, Ring};
-use crate::graph::{Graph, ensure_vertex};
+use crate::graph::{Footprint, Graph, ensure_vertex};
 
 /// A question about the paths of a graph.
 ///
@@ -58,6 +60,8 @@ use crate::graph::{Graph, ensure_vertex};
 /// ```
 pub struct Problem<'g> {
     graph: &'g Graph,
+    /// Where the edges are, if `graph` has only their extremes.
+    file: Option<&'g DenseGraph>,
     goal: Goal,
     method: Method,
     precision: Option<Precision>,
@@ -74,6 +78,7 @@ impl<'g> Problem<'g> {
     pub fn new(graph: &'g Graph, goal: Goal) -> Self {
         Self {
             graph,
+            file: None,
             goal,
             method: Method::Auto,
             precision: None,
@@ -83,6 +88,13 @@ impl<'g> Problem<'g> {
             weights: OnceLock::new(),
             network: KeptNetwork::default(),
         }
+    }
+
+    /// The same for a graph that stays in its file. It gives only the values of all pairs, by the
+    /// blocked method or the ring.
+    #[doc(hidden)]
+    pub fn in_file(graph: &'g DenseGraph, goal: Goal) -> Self {
+        Self { file: Some(graph), ..Self::new(graph.extremes(), goal) }
     }
 
     /// Sets the method.
@@ -132,7 +144,7 @@ impl<'g> Problem<'g> {
 
     fn solve_in_some_type(&self, device: &Device) -> Result<Solution<'g>> {
         let team = Team { device, watch: &device.watch(), progress: &self.progress };
-        let (planner, mut overflowed) = (self.planner(&team)?, Overflowed::NOTHING);
+        let (mut planner, mut overflowed) = (self.planner(&team)?, Overflowed::NOTHING);
         loop {
             let mut plan = planner.plan(overflowed)?;
             if plan.method() == Method::Ring {
@@ -143,10 +155,25 @@ impl<'g> Problem<'g> {
             match (planner.solve(plan), next) {
                 // Other processes, and a GPU's driver, may leave less memory than was planned for.
                 (Err(Error::OutOfMemory { .. }), _) if has_others => overflowed.memory = true,
-                (Err(Error::Overflow { .. }), Some(next)) => overflowed = next,
+                (Err(error @ Error::Overflow { .. }), Some(next)) => {
+                    if let Some(file) = planner.weights.file.filter(|_| next.dense) {
+                        planner.weights = self.listed(file, device)?.ok_or(error)?;
+                    }
+                    overflowed = next;
+                }
                 (solution, _) => return solution.inspect(|_| (self.progress)(1.0)),
             }
         }
+    }
+
+    /// The weights of a file as a list for searches, if there is room for one.
+    fn listed(&self, file: &'g DenseGraph, device: &Device) -> Result<Option<Weights<'g>>> {
+        let list = Footprint { device: file.list_bytes() as u128, host: 0 };
+        let listed = || Weights::of(file.list()?, None, self.goal, self.precision);
+        list.ensure_fits(&sparse::host(device))
+            .is_ok()
+            .then(|| device.on_threads(listed))
+            .transpose()
     }
 
     /// The best paths from one vertex. A forbidden cycle is an error only if the source reaches it.
@@ -157,6 +184,9 @@ impl<'g> Problem<'g> {
         ensure_vertex(source, self.graph.vertex_count())?;
         if self.goal == Goal::Inverse {
             return Err(Error::Unsupported("an inverse has no single source".to_owned()));
+        }
+        if self.file.is_some() {
+            return Err(from_file::needs_edges());
         }
         let weights = self.weights(device)?;
         match self.chosen_method()? {
@@ -184,7 +214,7 @@ impl<'g> Problem<'g> {
             return weights.clone();
         }
         // Not inside the lock: a thread that waits for rayon may take up another call of this.
-        let weights = device.on_threads(|| Weights::of(graph, goal, precision));
+        let weights = device.on_threads(|| Weights::of(graph, self.file, goal, precision));
         self.weights.get_or_init(|| weights).clone()
     }
 
@@ -194,6 +224,9 @@ impl<'g> Problem<'g> {
         match self.goal {
             _ if method == Method::Ring && self.predecessors => {
                 Err(Error::Unsupported("the ring keeps no predecessors".to_owned()))
+            }
+            _ if self.file.is_some() && (method == Method::Sparse || self.predecessors) => {
+                Err(from_file::needs_edges())
             }
             Goal::Inverse if method == Method::Sparse => refuse("sparse method"),
             Goal::Inverse if self.predecessors => refuse("paths"),

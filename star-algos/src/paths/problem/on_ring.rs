@@ -2,6 +2,7 @@
 
 use super::cost::Machine;
 use super::dense::arcs;
+use super::from_file::FileSource;
 use super::numbers::with_entry;
 use super::planner::{Knowledge, Overflowed, Planner};
 use super::stored::{OnRing, Stored};
@@ -9,7 +10,7 @@ use super::{Algorithm, Entry, Goal, Method, NumberType, Plan, Weights};
 use crate::graph::Way;
 use crate::paths::matrix::Detail;
 use crate::paths::potentials::Arcs;
-use crate::paths::ring::{Run, Source};
+use crate::paths::ring::{RingLayout, Run, Source};
 use crate::paths::semiring::lanes::One;
 use crate::paths::sparse::Adjacency;
 use crate::paths::{Longest, Minimax, Real, Reliable, Result, Semiring, Shortest, Widest};
@@ -93,14 +94,20 @@ fn solve<T: Entry, S: Semiring<T>>(
         return Err(T::TYPE.overflow());
     }
     let (graph, weight) = (weights.graph, |edge| T::holding(weights.get(edge)).0);
-    let source = Listed {
-        lists: Adjacency::from_arcs(graph.vertex_count(), || arcs(graph), weight),
-        absent: S::ZERO,
-        add: |a, b| S::add(One(a), One(b)).0,
+    let source: Box<dyn Source<T>> = match weights.file {
+        Some(file) => {
+            let buffer_bytes = plan.ring().map_or(0, RingLayout::buffer_bytes);
+            Box::new(FileSource::new::<S>(file, weights, &plan.device, buffer_bytes))
+        }
+        None => Box::new(Listed {
+            lists: Adjacency::from_arcs(graph.vertex_count(), || arcs(graph), weight),
+            absent: S::ZERO,
+            add: |a, b| S::add(One(a), One(b)).0,
+        }),
     };
     let mut matrix = match weights.goal {
-        Goal::Inverse => run.inverse(&source)?,
-        _ => run.closure::<T, S>(&source)?,
+        Goal::Inverse => run.inverse(&*source)?,
+        _ => run.closure::<T, S>(&*source)?,
     };
     if weights.goal == Goal::Closure {
         // The empty path is infinitely wide.

@@ -5,8 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use star_core::{DeviceKind, Watch};
 
 use super::cost::{Machine, PROBES, Work};
+use super::from_file::needs_edges;
 use super::{Algorithm, Goal, Method, NumberType, Plan, Problem, Weights};
-use crate::graph::Way;
 use crate::paths::blocked::NO_VERTEX;
 use crate::paths::sparse::{self, Network, Team};
 use crate::paths::{Result, RingLayout};
@@ -89,7 +89,7 @@ impl Planner<'_, '_> {
 
     fn guess(&self, overflowed: Overflowed) -> Knowledge {
         let Weights { graph, goal, .. } = self.weights;
-        let (n, m) = (graph.vertex_count(), graph.arc_count(Way::Forward));
+        let (n, m) = (graph.vertex_count(), self.weights.arc_count());
         let work = Work::guessed(n, m, self.problem.predecessors, self.weights.cost_type());
         let search = match goal {
             Goal::Closure => Algorithm::Components,
@@ -103,6 +103,7 @@ impl Planner<'_, '_> {
     fn wants_probe(&self, plan: &Plan, is_cheap: bool) -> bool {
         let safe_type = self.weights.narrowest(Method::Blocked, self.weights.bound());
         match (self.weights.goal, self.method) {
+            _ if self.weights.file.is_some() => false,
             (Goal::Closure | Goal::Inverse, _) => false,
             (_, Method::Blocked | Method::Ring) => is_cheap && plan.number_type < safe_type,
             _ => is_cheap || plan.method() == Method::Sparse,
@@ -152,6 +153,7 @@ impl KeptNetwork {
         let mut kept = self.lock();
         match &*kept {
             Some(network) => Ok(network.clone()),
+            None if weights.file.is_some() => Err(needs_edges()),
             None => {
                 let network = sparse::network(weights, 0..weights.graph.vertex_count(), watch)?;
                 Ok(kept.insert(network).clone())

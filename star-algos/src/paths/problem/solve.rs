@@ -9,7 +9,7 @@ use super::numbers::with_entry;
 use super::planner::Planner;
 use super::{Algorithm, Entry, Goal, NumberType, Plan, Solution};
 use crate::paths::sparse::{self, Entries, Row, Team};
-use crate::paths::{Matrix, Result};
+use crate::paths::{Matrix, Result, transitive_closure};
 
 impl<'g> Planner<'_, 'g> {
     pub fn solve(&self, mut plan: Plan) -> Result<Solution<'g>> {
@@ -36,7 +36,10 @@ impl<'g> Planner<'_, 'g> {
             let matrix = predecessors.insert(Matrix::zeroed(&host, n, n)?);
             self.fill(algorithm, (0..n).map(|_| Entries::Unwanted), Some(matrix), &quiet)?;
         }
-        let reach = weights.has_worthless_arcs().then(|| sparse::closure(weights.graph, &quiet));
+        let reach = weights.has_worthless_arcs().then(|| match weights.file {
+            Some(_) => transitive_closure(dense::bits(&weights, &host)?),
+            None => sparse::closure(weights.graph, &quiet),
+        });
         let (reach, network, last_tree) =
             (reach.transpose()?, problem.network.take(), Mutex::default());
         Ok(Solution { plan, weights, values, reach, predecessors, network, last_tree })

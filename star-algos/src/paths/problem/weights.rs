@@ -4,7 +4,8 @@ use rayon::prelude::*;
 
 use super::numbers::{Entry, NumberType};
 use super::{Goal, Method, Precision};
-use crate::graph::{Graph, Weight, WeightList};
+use crate::graph::{Direction, Graph, Weight, WeightList};
+use crate::paths::matrix_file::DenseGraph;
 use crate::paths::sparse::{Cost, Number};
 use crate::paths::{Error, Result};
 
@@ -14,7 +15,9 @@ const EDGES_IN_A_TASK: usize = 1 << 15;
 /// The weights, checked for a goal.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Weights<'g> {
+    /// With a `file`, this has only its [extremes](DenseGraph::extremes) for edges.
     pub graph: &'g Graph,
+    pub file: Option<&'g DenseGraph>,
     pub goal: Goal,
     form: Form<'g>,
     spread: Spread,
@@ -33,9 +36,14 @@ enum Form<'g> {
 
 impl<'g> Weights<'g> {
     /// Refuses a weight that the goal does not take, or that no type allowed can hold.
-    pub fn of(graph: &'g Graph, goal: Goal, precision: Option<Precision>) -> Result<Self> {
+    pub fn of(
+        graph: &'g Graph,
+        file: Option<&'g DenseGraph>,
+        goal: Goal,
+        precision: Option<Precision>,
+    ) -> Result<Self> {
         let floats = Form::Floats(precision.unwrap_or(Precision::F64));
-        let surveyed = |form| Self::surveyed(graph, goal, form);
+        let surveyed = |form| Self::surveyed(graph, file, goal, form);
         match (goal, graph.weights()) {
             (Goal::Closure, _) => surveyed(Form::Ones),
             (Goal::Reliable, _) => ensure_probabilities(graph).and_then(|()| surveyed(floats)),
@@ -58,10 +66,18 @@ impl<'g> Weights<'g> {
         }
     }
 
-    fn surveyed(graph: &'g Graph, goal: Goal, form: Form<'g>) -> Result<Self> {
-        let blank = Self { graph, goal, form, spread: Spread::EMPTY };
+    fn surveyed(
+        graph: &'g Graph,
+        file: Option<&'g DenseGraph>,
+        goal: Goal,
+        form: Form<'g>,
+    ) -> Result<Self> {
+        let blank = Self { graph, file, goal, form, spread: Spread::EMPTY };
         let spread = edges(graph).map(|edge| blank.one(edge)).reduce(|| Spread::EMPTY, Spread::and);
-        let weights = Self { spread, ..blank };
+        let in_units = |sum| sum * 10_f64.powi(blank.decimals() as i32);
+        let [gain, loss] =
+            file.map_or([spread.gain, spread.loss], |file| file.gain_and_loss().map(in_units));
+        let weights = Self { spread: Spread { gain, loss, ..spread }, ..blank };
         match weights.float_type() {
             Some(float) if !spread.all_fit || weights.bound() > f64::ROOM => Err(float.overflow()),
             _ => Ok(weights),
@@ -88,6 +104,11 @@ impl<'g> Weights<'g> {
             Form::Units { units, .. } => Number::Exact(units[edge].into()),
             Form::Floats(_) => Number::Real(self.graph.weights().get(edge).to_f64()),
         }
+    }
+
+    pub fn arc_count(&self) -> usize {
+        let ways = 1 + usize::from(self.graph.direction() == Direction::Undirected);
+        ways * self.file.map_or(self.graph.edge_count(), DenseGraph::edge_count)
     }
 
     /// Exact numbers count units of `10^-decimals`.

@@ -74,7 +74,7 @@ pub(crate) fn host(device: &Device) -> Device {
 
 /// Runs `work`, which must be `#[inline(always)]`, as compiled for a device's level of SIMD.
 #[inline(always)]
-pub(super) fn on_vectors<R>(simd: Simd, work: impl FnOnce() -> R) -> R {
+pub(crate) fn on_vectors<R>(simd: Simd, work: impl FnOnce() -> R) -> R {
     #[cfg(target_arch = "x86_64")]
     #[target_feature(enable = "avx2,bmi2")]
     fn with_avx2<R>(work: impl FnOnce() -> R) -> R {

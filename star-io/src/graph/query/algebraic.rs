@@ -9,7 +9,7 @@ use super::{GraphQuery, Method, explain};
 use crate::error::Result;
 use crate::graph::{GraphFile, Semiring};
 
-pub(super) fn problem<'g>(query: &GraphQuery, file: &'g GraphFile) -> Problem<'g> {
+pub(super) fn problem<'g>(query: &GraphQuery, file: &'g GraphFile) -> Result<Problem<'g>> {
     let goal = match query.question.semiring().unwrap_or_default() {
         Semiring::Shortest => Goal::Shortest,
         Semiring::Longest => Goal::Longest,
@@ -25,9 +25,12 @@ pub(super) fn problem<'g>(query: &GraphQuery, file: &'g GraphFile) -> Problem<'g
         Method::Ring => paths::Method::Ring,
         Method::Auto | Method::Associative => paths::Method::Auto,
     };
-    let problem = Problem::new(file.graph(), goal).method(method);
-    let problem = query.precision.into_iter().fold(problem, Problem::precision);
-    if query.has_predecessors { problem.with_predecessors() } else { problem }
+    let problem = match file.rows_for(query) {
+        Some(matrix) => Problem::in_file(matrix, goal),
+        None => Problem::new(file.list()?, goal),
+    };
+    let problem = query.precision.into_iter().fold(problem.method(method), Problem::precision);
+    Ok(if query.has_predecessors { problem.with_predecessors() } else { problem })
 }
 
 pub(super) fn all_pairs<'g>(

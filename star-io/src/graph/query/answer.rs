@@ -125,7 +125,7 @@ impl GraphAnswer<'_> {
     pub(super) fn sources(&self) -> io::Result<Range<usize>> {
         match &self.findings {
             Findings::Pairs(Pairs { rows: Rows::Solved(solution), .. }) => Ok(solution.own_rows()),
-            Findings::Pairs(_) => Ok(0..self.file.graph().vertex_count()),
+            Findings::Pairs(_) => Ok(0..self.file.vertex_count()),
             Findings::Tree(tree) => Ok(tree.source..tree.source + 1),
             _ => Err(no_rows()),
         }
@@ -161,7 +161,7 @@ impl GraphAnswer<'_> {
 
     /// Whether the answer rests on arcs that lead one way.
     pub(super) fn is_directed(&self) -> bool {
-        self.question.uses_direction() && self.file.graph().direction() == Direction::Directed
+        self.question.uses_direction() && self.file.direction() == Direction::Directed
     }
 }
 

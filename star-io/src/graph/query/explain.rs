@@ -51,7 +51,7 @@ fn advising(kind: ErrorKind, error: &graph::Error, number_type: &str) -> Error {
 /// The vertices of a cycle, from its first and back to it.
 fn tour(cycle: &[usize], file: &GraphFile) -> String {
     let names: Vec<_> = cycle.iter().chain(cycle.first()).map(|&v| file.shown_name(v)).collect();
-    let is_edge = cycle.len() == 2 && file.graph().direction() == Direction::Undirected;
+    let is_edge = cycle.len() == 2 && file.direction() == Direction::Undirected;
     let why = if is_edge { " (an undirected edge leads there and back)" } else { "" };
     format!("{}{why}", names.join(" -> "))
 }

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use super::{GraphQuery, Question};
 use crate::error::{Error, ErrorKind, Result};
 use crate::graph::Semiring;
+use crate::graph::read::Need;
 use crate::options::by_name;
 
 /// The engine that answers a [`GraphQuery`].
@@ -51,6 +52,17 @@ impl GraphQuery {
     /// too; call this to find out before reading a file.
     pub fn check(&self) -> Result<()> {
         self.conflict().map_or(Ok(()), |cause| Err(Error::new(ErrorKind::Syntax, cause)))
+    }
+
+    /// What it needs of a matrix whose entries were read for `semiring`.
+    pub(in crate::graph) fn need(&self, semiring: Semiring) -> Need {
+        let wants_only_values = matches!(self.question, Question::AllPairs(own) if own == semiring)
+            && !self.has_predecessors;
+        match self.method {
+            Method::Auto if wants_only_values && semiring != Semiring::Inverse => Need::Either,
+            Method::Auto | Method::Blocked | Method::Ring if wants_only_values => Need::Rows,
+            _ => Need::Edges,
+        }
     }
 
     fn conflict(&self) -> Option<&'static str> {

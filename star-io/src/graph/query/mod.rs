@@ -144,7 +144,7 @@ impl GraphQuery {
 impl GraphFile {
     /// Refuses a job whose `bytes` on the host do not fit beside the graph and the findings.
     fn admit(&self, bytes: u128) -> Result<()> {
-        let vertices = counted(self.graph().vertex_count(), "vertex");
+        let vertices = counted(self.vertex_count(), "vertex");
         let bytes = (bytes + self.findings_bytes() as u128).try_into().unwrap_or(usize::MAX);
         self.budget.remainder().claim(bytes, &format!("the job on {vertices}"))
     }
@@ -157,7 +157,7 @@ impl GraphFile {
     fn findings_bytes(&self) -> usize {
         /// The most that findings hold: labels of two kinds, a forest's edge, or a value and a parent.
         const BYTES_PER_VERTEX: usize = 48;
-        self.graph().vertex_count().saturating_mul(BYTES_PER_VERTEX)
+        self.vertex_count().saturating_mul(BYTES_PER_VERTEX)
     }
 }
 

@@ -1,10 +1,10 @@
 //! A query that has met its file, and the choice of its engine.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 use std::{fmt, mem};
 
-use star_algos::graph;
+use star_algos::graph::{self, Direction, Graph};
 use star_algos::paths::{Goal, Plan, Problem, Ranks};
 use star_core::{Device, Options};
 
@@ -13,6 +13,10 @@ use super::ring::RingJob;
 use super::{GraphAnswer, GraphQuery, Method, Question, algebraic, associative, sparse};
 use crate::error::{ErrorKind, Result};
 use crate::graph::GraphFile;
+
+/// What a problem that only holds a place is about.
+static NO_GRAPH: LazyLock<Graph> =
+    LazyLock::new(|| Graph::new(0, Direction::Directed).expect("0 vertices are not too many"));
 
 /// A [`GraphQuery`] on one file, ready for a device. What choosing the device learns about the
 /// graph is kept for the run.
@@ -37,7 +41,8 @@ impl GraphQuery {
             question: self.question.find_vertices(file)?,
             method: self.method,
             may_turn_associative: self.method == Method::Auto && suits_associative,
-            problem: algebraic::problem(self, file),
+            problem: algebraic::problem(self, file)
+                .map_err(|error| error.or_in_file(&file.name))?,
             ring: RingJob::new(self),
             planning_time: Duration::ZERO,
         })
@@ -99,8 +104,7 @@ impl<'g> PreparedGraphQuery<'g> {
     fn plan_on_cpu(&mut self) -> graph::Result<Plan> {
         let cpu = Device::cpu_with(&Options::default().memory_limit(self.file.room()))?;
         // Its setters take it by value, and what it has learnt must be kept.
-        let problem =
-            mem::replace(&mut self.problem, Problem::new(self.file.graph(), Goal::Closure));
+        let problem = mem::replace(&mut self.problem, Problem::new(&NO_GRAPH, Goal::Closure));
         self.problem = problem.ring(self.ring.settings_on(&cpu, self.file));
         self.problem.plan(&cpu)
     }
@@ -134,7 +138,9 @@ impl<'g> PreparedGraphQuery<'g> {
             }
         };
         found.or_else(|error| match error.kind() {
-            ErrorKind::Overflow if self.may_turn_associative => associatively(),
+            ErrorKind::Overflow if self.may_turn_associative && file.list().is_ok() => {
+                associatively()
+            }
             _ => Err(error),
         })
     }

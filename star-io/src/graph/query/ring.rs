@@ -54,7 +54,7 @@ impl RingJob<'_> {
     /// Says so if a checkpoint had done some of the work.
     pub fn recount(&self, solution: &Solution<'_>, file: &GraphFile) {
         if let Some(done) = solution.resumed_at() {
-            let vertices = counted(file.graph().vertex_count(), "vertex");
+            let vertices = counted(file.vertex_count(), "vertex");
             (self.tell)(&format!(
                 "resumed from the checkpoint, which had done {done} of {vertices}"
             ));

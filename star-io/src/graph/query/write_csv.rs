@@ -87,7 +87,7 @@ impl GraphAnswer<'_> {
         format: CsvFormat,
         write_row: impl Fn(usize, &mut CsvWriter<&mut Vec<u8>>) -> io::Result<()> + Sync,
     ) -> io::Result<()> {
-        let vertices = self.file.graph().vertex_count();
+        let vertices = self.file.vertex_count();
         if self.has_header {
             let names = (0..vertices).map(|vertex| self.file.name(vertex));
             let mut header = CsvWriter::new(&mut out, format);

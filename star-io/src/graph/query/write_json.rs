@@ -20,7 +20,7 @@ impl GraphAnswer<'_> {
             Findings::Forest { edges, .. } => edges.len(),
             _ => file.entries(),
         };
-        write!(out, r#"{{"vertices":{},"edges":{edges}"#, file.graph().vertex_count())?;
+        write!(out, r#"{{"vertices":{},"edges":{edges}"#, file.vertex_count())?;
         member(&mut out, "directed", self.is_directed())?;
         member(&mut out, "weights", json!(self.weights().to_string()))?;
         if let Some(semiring) = self.question.semiring() {

@@ -37,7 +37,7 @@ impl GraphAnswer<'_> {
 
     fn shape(&self) -> io::Result<Vec<usize>> {
         let axes = if matches!(self.findings, Findings::Pairs(_)) { 2 } else { 1 };
-        self.sources().map(|_| vec![self.file.graph().vertex_count(); axes])
+        self.sources().map(|_| vec![self.file.vertex_count(); axes])
     }
 
     /// Gives `take` each source with its values as floats.
@@ -45,7 +45,7 @@ impl GraphAnswer<'_> {
         &self,
         mut take: impl FnMut(usize, &[f64]) -> io::Result<()>,
     ) -> io::Result<()> {
-        let mut row = vec![0.0; self.file.graph().vertex_count()];
+        let mut row = vec![0.0; self.file.vertex_count()];
         for source in self.sources()? {
             match &self.findings {
                 Findings::Pairs(Pairs { rows: Rows::Solved(solution), .. }) => {

@@ -24,7 +24,7 @@ impl GraphAnswer<'_> {
     /// Draws a heat map from the [parts](Self::png_part) of all ranks.
     #[doc(hidden)]
     pub fn write_png_of_parts(&self, parts: &[Vec<u8>], out: impl Write) -> io::Result<()> {
-        let mut matrix = Shrunk::new(self.file.graph().vertex_count());
+        let mut matrix = Shrunk::new(self.file.vertex_count());
         parts.iter().for_each(|part| matrix.add_part(part));
         self.draw(&matrix, out)
     }
@@ -34,7 +34,7 @@ impl GraphAnswer<'_> {
             return Err(io::Error::other("only the values of all pairs make a heat map"));
         }
         let missing = (self.semiring() != Semiring::Inverse).then(|| self.semiring().no_path());
-        let mut matrix = Shrunk::new(self.file.graph().vertex_count());
+        let mut matrix = Shrunk::new(self.file.vertex_count());
         self.for_each_row(|source, row| {
             matrix.add_row(source, row, missing);
             Ok(())
@@ -43,7 +43,7 @@ impl GraphAnswer<'_> {
     }
 
     fn draw(&self, matrix: &Shrunk, out: impl Write) -> io::Result<()> {
-        let (semiring, vertices) = (self.semiring(), self.file.graph().vertex_count());
+        let (semiring, vertices) = (self.semiring(), self.file.vertex_count());
         let axes = match semiring {
             Semiring::Inverse => format!("{vertices} by {vertices}"),
             _ => counted(vertices, "vertex") + ", from row to column",

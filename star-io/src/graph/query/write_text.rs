@@ -61,7 +61,7 @@ impl GraphAnswer<'_> {
     }
 
     fn describe_graph(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let vertices = counted(self.file.graph().vertex_count(), "vertex");
+        let vertices = counted(self.file.vertex_count(), "vertex");
         let direction = if self.is_directed() { "directed" } else { "undirected" };
         write!(f, "{vertices}, {}, {direction}, ", counted(self.file.entries(), "edge"))?;
         match self.weights() {

@@ -2,7 +2,7 @@
 
 use star_algos::graph::{Direction, Graph, Weight};
 
-use super::Contents;
+use super::{Contents, Edges};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::graph::names::Names;
@@ -97,6 +97,6 @@ impl<'a> Builder<'a> {
     pub fn finish(self, mut notes: Vec<String>) -> Contents {
         let Self { graph, names, entries, weights, note, .. } = self;
         notes.extend(note.map(str::to_owned));
-        Contents { graph, names, entries, weights, notes }
+        Contents { edges: Edges::Listed(graph), names, entries, weights, notes }
     }
 }

@@ -2,6 +2,7 @@
 
 use rayon::prelude::*;
 use star_algos::graph::Weight;
+use star_algos::paths::matrix_file::Meaning;
 
 use super::Contents;
 use super::builder::{Builder, Symmetry};
@@ -21,45 +22,67 @@ pub(super) enum Entry {
     NotFinite(f64),
 }
 
-/// Takes in an entry as the semiring reads it. `called` names it for a message.
+/// Why an entry has [`Meaning::AbsentWithNote`].
+pub(super) const NOTE: &str = "inf was read as no arc, not as an arc of unlimited width";
+
+/// What an entry that is zero or not finite stands for.
 ///
 /// The rules let every matrix of results that we write be read back.
+pub(super) fn meaning(options: &GraphOptions, value: f64, is_diagonal: bool) -> Meaning {
+    use Semiring::{Inverse, Longest, Minimax, Reliable, Widest};
+
+    if value == 0.0 {
+        return match (options.semiring, options.zeros) {
+            // The empty path, where a loop would be refused as a cycle.
+            (Longest, _) if is_diagonal => Meaning::Absent,
+            (_, Some(Zeros::Edge)) => Meaning::Edge,
+            // In a product, a zero and no arc give the same values.
+            (_, Some(Zeros::Absent)) | (Reliable | Inverse, None) => Meaning::Absent,
+            (_, None) if is_diagonal => Meaning::Absent,
+            (_, None) => Meaning::Refused,
+        };
+    }
+    match (options.semiring, value) {
+        (Inverse, _) => Meaning::Refused,
+        (Widest, f64::INFINITY) if !is_diagonal => Meaning::AbsentWithNote,
+        (_, f64::INFINITY) | (Longest | Widest, f64::NEG_INFINITY) => Meaning::Absent,
+        (Minimax, f64::NEG_INFINITY) if is_diagonal => Meaning::Absent,
+        _ => Meaning::Refused,
+    }
+}
+
+/// Takes in an entry as the semiring reads it. `called` names it for a message.
 pub(super) fn add_entry(
     builder: &mut Builder<'_>,
     (row, column): (usize, usize),
     entry: Entry,
     called: impl FnOnce() -> String,
 ) -> Result<()> {
-    use Semiring::{Inverse, Longest, Minimax, Reliable, Widest};
-
-    let &GraphOptions { semiring, zeros, .. } = builder.options;
-    let is_diagonal = row == column;
-    let fault = |what: &str| Err(Error::new(ErrorKind::Content, format!("{} {what}", called())));
-    match entry {
-        Entry::Number(weight) if weight != Weight::ZERO => builder.add(row, column, weight),
-        Entry::Number(zero) => match (semiring, zeros) {
-            // The empty path, where a loop would be refused as a cycle.
-            (Longest, _) if is_diagonal => Ok(()),
-            (_, Some(_)) => builder.add(row, column, zero),
-            // In a product, a zero and no arc give the same values.
-            (Reliable | Inverse, None) => Ok(()),
-            (_, None) if is_diagonal => Ok(()),
-            (_, None) => fault(
-                "is a zero off the diagonal, which could be an arc that costs nothing or no arc; \
-                 pass --zeros edge or --zeros absent",
-            ),
-        },
-        Entry::NotFinite(value) => match (semiring, value) {
-            (Inverse, _) => fault(&format!("is {value}, and an inverse needs finite entries")),
-            (Widest, f64::INFINITY) if !is_diagonal => {
-                builder.note = Some("inf was read as no arc, not as an arc of unlimited width");
-                Ok(())
-            }
-            (_, f64::INFINITY) | (Longest | Widest, f64::NEG_INFINITY) => Ok(()),
-            (Minimax, f64::NEG_INFINITY) if is_diagonal => Ok(()),
-            _ => fault(&format!("is {value}; write inf for no arc")),
-        },
+    let value = match entry {
+        Entry::Number(weight) if weight != Weight::ZERO => return builder.add(row, column, weight),
+        Entry::Number(_) => 0.0,
+        Entry::NotFinite(value) => value,
+    };
+    match meaning(builder.options, value, row == column) {
+        Meaning::Edge => builder.add(row, column, Weight::ZERO)?,
+        Meaning::Absent => {}
+        Meaning::AbsentWithNote => builder.note = Some(NOTE),
+        Meaning::Refused => return Err(refusal(builder.options.semiring, value, &called())),
     }
+    Ok(())
+}
+
+/// The error for an entry that has [`Meaning::Refused`].
+pub(super) fn refusal(semiring: Semiring, value: f64, called: &str) -> Error {
+    let cause = match semiring {
+        _ if value == 0.0 => format!(
+            "{called} is a zero off the diagonal, which could be an arc that costs nothing or no \
+             arc; pass --zeros edge or --zeros absent"
+        ),
+        Semiring::Inverse => format!("{called} is {value}, and an inverse needs finite entries"),
+        _ => format!("{called} is {value}; write inf for no arc"),
+    };
+    Error::new(ErrorKind::Content, cause)
 }
 
 impl From<Element> for Entry {
@@ -77,9 +100,16 @@ impl From<Element> for Entry {
     }
 }
 
-/// Reads a square array, whose vertices count from 0 as its indices do.
-pub(super) fn read_npy(bytes: &Bytes, options: &GraphOptions) -> Result<Contents> {
-    let array = Array::parse(&bytes.content)?;
+/// What a message calls an entry of an array.
+pub(super) fn called((row, column): (usize, usize)) -> String {
+    format!("the entry [{row}, {column}]")
+}
+
+/// The side of an array that makes a graph, its weights, and the options by which it is read.
+pub(super) fn as_graph(
+    array: &Array<'_>,
+    options: &GraphOptions,
+) -> Result<(usize, WeightSource, GraphOptions)> {
     if array.is_complex {
         let cause = "the array holds complex numbers, and the weights of a graph are real";
         return Err(Error::new(ErrorKind::Content, cause));
@@ -98,7 +128,14 @@ pub(super) fn read_npy(bytes: &Bytes, options: &GraphOptions) -> Result<Contents
         }
         _ => (WeightSource::Values, options.zeros),
     };
-    let options = GraphOptions { zeros, ..options.clone() };
+    let weights = if options.unweighted { WeightSource::Unweighted } else { weights };
+    Ok((side, weights, GraphOptions { zeros, ..options.clone() }))
+}
+
+/// Reads a square array, whose vertices count from 0 as its indices do.
+pub(super) fn read_npy(bytes: &Bytes, options: &GraphOptions) -> Result<Contents> {
+    let array = Array::parse(&bytes.content)?;
+    let (side, weights, options) = as_graph(&array, options)?;
     let names = Names::Numbered(0..side);
     let mut builder = Builder::new(names, weights, Symmetry::General, &options, &bytes.budget)?;
 
@@ -111,10 +148,8 @@ pub(super) fn read_npy(bytes: &Bytes, options: &GraphOptions) -> Result<Contents
     for start in (0..side * side).step_by(BATCH) {
         let batch = start..(start + BATCH).min(side * side);
         batch.into_par_iter().map(entry).collect_into_vec(&mut entries);
-        for (entry, (row, column)) in entries.drain(..).zip(&mut places) {
-            add_entry(&mut builder, (row, column), entry, || {
-                format!("the entry [{row}, {column}]")
-            })?;
+        for (entry, place) in entries.drain(..).zip(&mut places) {
+            add_entry(&mut builder, place, entry, || called(place))?;
         }
     }
     Ok(builder.finish(Vec::new()))

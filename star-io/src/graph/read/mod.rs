@@ -10,6 +10,7 @@ mod dense;
 mod dimacs;
 mod direction;
 mod header;
+mod in_place;
 mod lines;
 mod lookalikes;
 mod matrix_market;
@@ -20,8 +21,10 @@ mod weights;
 use std::path::{Path, PathBuf};
 
 use star_algos::graph::Graph;
+use star_algos::paths::matrix_file::DenseGraph;
 
 pub(super) use self::builder::edge_bytes;
+pub(super) use self::in_place::{Need, survey};
 use self::lines::Lines;
 use super::names::Names;
 use super::{GraphFormat, GraphOptions, WeightSource};
@@ -31,11 +34,18 @@ use crate::text::{Bytes, Text};
 
 /// What a reader found.
 pub(super) struct Contents {
-    pub graph: Graph,
+    pub edges: Edges,
     pub names: Names,
     pub entries: usize,
     pub weights: WeightSource,
     pub notes: Vec<String>,
+}
+
+/// Where the edges of a graph are.
+pub(super) enum Edges {
+    Listed(Graph),
+    /// They are still the entries of a matrix in its file.
+    InFile(Box<DenseGraph>),
 }
 
 pub(super) fn read(

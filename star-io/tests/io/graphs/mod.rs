@@ -2,10 +2,12 @@
 
 mod arc_tables;
 mod everyday_files;
+mod in_place;
 mod lookalikes;
 mod matrices;
 mod npy;
 mod random;
+mod random_matrices;
 
 use star_algos::graph::Direction;
 use star_io::{GraphFile, GraphOptions, Result};
