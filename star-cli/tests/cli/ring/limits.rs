@@ -49,7 +49,8 @@ fn what_cannot_fit_even_so_is_refused_with_both_figures() {
     write_large_graph(&folder);
     for device in DEVICES.iter() {
         let run = folder.paths(device, "g.mtx --memory-limit 1M");
-        assert!(run.stderr.contains(" has "), "{run:?}");
+        let figure = if *device == "cpu" { "KiB under --memory-limit" } else { " has " };
+        assert!(run.stderr.contains(figure), "{run:?}");
         run.assert_fails(1, "needs at least");
     }
     folder.write("vast.gr", "p sp 4000000 1\na 1 2 3\n");

@@ -6,7 +6,7 @@ use star_core::{Device, DeviceKind};
 use super::answer::{Findings, Rows, Tree, Work};
 use super::ring::{RingJob, RingWork};
 use super::{GraphQuery, Method, explain};
-use crate::error::Result;
+use crate::error::{Error, ErrorKind, Result};
 use crate::graph::{GraphFile, Semiring};
 
 pub(super) fn problem<'g>(query: &GraphQuery, file: &'g GraphFile) -> Result<Problem<'g>> {
@@ -39,7 +39,15 @@ pub(super) fn all_pairs<'g>(
     file: &GraphFile,
     device: &Device,
 ) -> Result<(Findings<'g>, Work)> {
-    let explained = |error| explain(error, file);
+    let is_cpu = device.info().kind == DeviceKind::Cpu;
+    let is_limited = is_cpu && file.budget.is_users_limit(device.memory_limit());
+    let explained = |error| match error {
+        paths::Error::OutOfMemory { .. } if is_limited => {
+            Error::new(ErrorKind::Limit, format!("{} under --memory-limit", Error::from(error)))
+        }
+        error => explain(error, file),
+    };
+    file.admit(0)?;
     let mut problem = problem.ring(ring.settings_on(device, file));
     let mut plan = problem.plan(device).map_err(explained)?;
     // The planner knows the device's limit, but not how much of it the graph has taken.
@@ -48,7 +56,9 @@ pub(super) fn all_pairs<'g>(
         plan = problem.plan(device).map_err(explained)?;
     }
     // The ring keeps to the memory that its settings give it.
-    file.admit(if plan.ring().is_some() { 0 } else { host_bytes(&plan) })?;
+    if plan.ring().is_none() {
+        file.admit(host_bytes(&plan))?;
+    }
 
     ring.announce(&plan);
     let solution = problem.all_pairs(device).map_err(explained)?;
