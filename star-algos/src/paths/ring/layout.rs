@@ -12,6 +12,8 @@ const GPU_BLOCK_ENTRIES: usize = 1 << 25;
 const GPU_PIVOTS: usize = 4096;
 /// So many rows of a block make a few tasks for a thread, which lets the threads finish together.
 const ROWS_FOR_A_THREAD: usize = 96;
+/// Between ranks a block takes about so many times as long as within one.
+const SLOWNESS_OF_MPI: usize = 8;
 /// Filling a ring takes nearly a round, and a kill loses one. So a solve has at least this many.
 const FEWEST_ROUNDS: usize = 8;
 /// With fewer blocks of pivots in a step, smaller blocks are worth having.
@@ -76,7 +78,7 @@ impl RingLayout {
     }
 
     /// The host memory beside the share, for pivots and for blocks on their way. Among several ranks,
-    /// one that lags may also hold up to a fifth more than its share.
+    /// one that lags may also hold up to an eighth more than its share.
     pub fn buffer_bytes(&self) -> u128 {
         self.host_bytes()
             - self.reserved as u128
@@ -159,8 +161,12 @@ impl RingLayout {
         };
         let is_paced = stages > 1 || team.has_checkpoint;
         let most = if is_paced { size / (FEWEST_ROUNDS * stages) } else { size + GRAIN - 1 };
-        // A disk is so slow that each round saved is a gain.
-        let pivots = if self.scratch.is_some() { most } else { pivots.min(most) };
+        let pivots = match team.ranks {
+            // A disk is so slow that each round saved is a gain.
+            _ if self.scratch.is_some() => most,
+            1 => pivots.min(most),
+            _ => (pivots * SLOWNESS_OF_MPI).min(most),
+        };
         [rows.min(pivots), pivots].map(|count| (count / GRAIN).max(1) * GRAIN)
     }
 
@@ -174,6 +180,10 @@ impl RingLayout {
             }
             None => Ok(()),
         }
+    }
+
+    pub(super) fn own_stages(&self) -> usize {
+        self.team.cpu_stages + self.team.gpu_stages
     }
 
     /// The most rows that pass at a time, and the most pivots of a step.
@@ -221,7 +231,7 @@ impl RingLayout {
 
     /// With room for these, ranks need not keep exactly in step.
     fn lagging_blocks(&self) -> usize {
-        if self.team.ranks > 1 { self.size / self.block_rows / self.team.ranks / 5 } else { 0 }
+        if self.team.ranks > 1 { self.size / self.block_rows / self.team.ranks / 8 } else { 0 }
     }
 
     /// The pivots, the blocks that are being updated, one on its way in, and one on its way out.

@@ -68,7 +68,7 @@ pub struct Ring {
 }
 
 impl Ring {
-    /// One stage for each device, and no checkpoint.
+    /// No checkpoint, and as many stages as suit the solve: mostly one for each device.
     pub fn new() -> Self {
         Self::default()
     }

@@ -7,10 +7,13 @@ use super::layout::{Room, Team};
 use super::scratch::Scratch;
 use super::{Ring, RingLayout};
 use crate::graph::Graph;
+use crate::paths::blocked::GRAIN;
 use crate::paths::{Error, Matrix, Result, Value};
 
 /// Far more than a machine has cores or cards, and far fewer threads than it can start.
 const MOST_STAGES: usize = 1024;
+/// More stages make fewer rounds, of which filling the ring takes nearly one.
+const ROUNDS_THAT_REPAY_MORE_STAGES: usize = 4;
 /// What is kept for each vertex beside the matrix: its survey, its fingerprint and its potential.
 const BYTES_FOR_A_VERTEX: usize = 256;
 
@@ -25,7 +28,34 @@ impl Ring {
         if size > Graph::MAX_VERTICES {
             return Err(Error::TooManyVertices(size));
         }
-        let stages = self.stage_devices(device)?;
+        let with = |stages| self.layout_with::<T>(device, stages, size, reserved);
+        let usual = self.stages.unwrap_or(1 + self.other_devices.len());
+        if !(1..=MOST_STAGES).contains(&usual) {
+            let cause = format!("a ring has 1 to {MOST_STAGES} stages in a process, not {usual}");
+            return Err(Error::Unsupported(cause));
+        }
+        let finer = self.stage_for_each_thread(device, size).and_then(|stages| with(stages).ok());
+        finer.map_or_else(|| with(usual), Ok)
+    }
+
+    /// The threads of one stage wait for each other after every block, and so for any whose core a
+    /// transfer has taken. Stages of their own do not, and send each block once for all their steps.
+    fn stage_for_each_thread(&self, device: &Device, size: usize) -> Option<usize> {
+        let is_open = self.stages.is_none() && self.other_devices.is_empty();
+        let is_cpu_rank = self.rank_count() > 1 && device.info().kind == DeviceKind::Cpu;
+        let stages = threads(device).min(MOST_STAGES);
+        let rounds = size / (GRAIN * stages * self.rank_count());
+        (is_open && is_cpu_rank && rounds >= ROUNDS_THAT_REPAY_MORE_STAGES).then_some(stages)
+    }
+
+    fn layout_with<T: Value>(
+        &self,
+        device: &Device,
+        stages: usize,
+        size: usize,
+        reserved: usize,
+    ) -> Result<RingLayout> {
+        let stages = self.stage_devices(device, stages);
         let share = |device: &Device, whole: usize| whole / count(&stages, device);
         let (cpus, gpus): (Vec<&Device>, Vec<&Device>) =
             stages.iter().partition(|device| device.info().kind == DeviceKind::Cpu);
@@ -58,8 +88,8 @@ impl Ring {
     }
 
     /// A device for each stage. Those that share a CPU each get some of its threads.
-    pub(super) fn open_stages(&self, device: &Device) -> Result<Vec<Device>> {
-        let stages = self.stage_devices(device)?;
+    pub(super) fn open_stages(&self, device: &Device, layout: &RingLayout) -> Result<Vec<Device>> {
+        let stages = self.stage_devices(device, layout.own_stages());
         let own = |(index, device): (usize, &Device)| match device.backend().processor() {
             Processor::Cpu { simd, cores } if count(&stages, device) > 1 => {
                 let (before, all) = (count(&stages[..index], device), count(&stages, device));
@@ -71,13 +101,8 @@ impl Ring {
         stages.iter().enumerate().map(own).collect()
     }
 
-    fn stage_devices(&self, device: &Device) -> Result<Vec<Device>> {
-        let stages = self.stages.unwrap_or(1 + self.other_devices.len());
-        if !(1..=MOST_STAGES).contains(&stages) {
-            let cause = format!("a ring has 1 to {MOST_STAGES} stages in a process, not {stages}");
-            return Err(Error::Unsupported(cause));
-        }
-        Ok([device].into_iter().chain(&self.other_devices).cycle().take(stages).cloned().collect())
+    fn stage_devices(&self, device: &Device, stages: usize) -> Vec<Device> {
+        [device].into_iter().chain(&self.other_devices).cycle().take(stages).cloned().collect()
     }
 }
 

@@ -105,7 +105,7 @@ impl<'a> Run<'a> {
             Subject { number_type: T::NAME.into(), size, fingerprint: fingerprint.digest128() };
         let saved = self.checkpoint.as_ref().map_or(Ok(None), |folder| folder.load(&subject))?;
 
-        let devices = &self.ring.open_stages(self.device)?;
+        let devices = &self.ring.open_stages(self.device, &input.layout)?;
         let [block_rows, pivots] = input.layout.panel_shape();
         let own = Offer {
             fingerprint: subject.fingerprint.to_le_bytes(),
