@@ -44,6 +44,11 @@ impl<T: Value> Algebra<T> {
             native: None,
         }
     }
+
+    /// Whether each sum is known to be one of its terms, so that their order changes no digit.
+    pub(crate) fn is_selective(&self) -> bool {
+        self.native.is_some_and(|native| native != Native::Elimination)
+    }
 }
 
 impl Native {

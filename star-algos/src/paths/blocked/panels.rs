@@ -15,11 +15,12 @@ const _: () = assert!(GRAIN.is_multiple_of(cpu::DEPTH) && GRAIN.is_multiple_of(c
 /// The right panels of the latest rounds of a solve.
 pub(crate) trait Panels<T> {
     /// Takes some rows through the rounds of `pivots`. If those end with the rows' own, it makes their
-    /// panels. All others must be among the latest that it has made. A GPU only queues the work.
+    /// panels, and if they also start with them, it forgets all earlier ones. It must have those of
+    /// the other pivots. A GPU only queues the work.
     ///
     /// # Safety
-    /// The rows must lie at `address` on the device, padded as a matrix's are, and be no more than it
-    /// was made for. Nothing else may use them until the work is done.
+    /// The rows must lie at `address` on the device, padded as a matrix's are, and neither they nor the
+    /// panels be more than it was made for. Nothing else may use them until the work is done.
     unsafe fn advance(
         &mut self,
         rows: Range<usize>,
@@ -48,8 +49,10 @@ pub(crate) fn panels<T: Value>(
     })
 }
 
-/// The most entries that those take, with the left panel, the history and the cycles.
+/// The most entries that those take, with the left panels, the history and the cycles.
 pub(crate) fn panel_entries(size: usize, [most_rows, most_pivots]: [usize; 2]) -> u128 {
     let lines = (size as u128).next_multiple_of(GRAIN as u128);
-    lines * (most_pivots as u128 + 1) + (2 * (most_rows + GRAIN) * GRAIN) as u128
+    lines * (most_pivots as u128 + 1)
+        + most_rows as u128 * most_pivots as u128
+        + (GRAIN * GRAIN) as u128
 }

@@ -67,6 +67,9 @@ struct Round {
     right: usize,
     lines: usize,
     slot: usize,
+    from: usize,
+    rounds: usize,
+    left_lines: usize,
     history: usize,
     cycles: usize,
     before: usize,
@@ -84,7 +87,7 @@ impl Round {
     ///
     /// # Safety
     /// As for [`update`](Self::update), and there must be room for the history and the cycles.
-    unsafe fn run(&self, kernels: &[Kernel], tuning: Tuning) -> Result<()> {
+    unsafe fn run(&self, kernels: &[Kernel], tuning: Tuning, columns: usize) -> Result<()> {
         let blocks = |lines: usize| lines.div_ceil(PANEL_THREADS / WARP * STRIP_WIDTH);
         // SAFETY: passed on from the caller.
         unsafe {
@@ -94,14 +97,16 @@ impl Round {
             } else {
                 launch(&kernels[1], [blocks(self.rows - self.top), 1], PANEL_THREADS, self)?;
             }
-            self.update(&kernels[2], tuning)
+            self.update(&kernels[2], tuning, columns)
         }
     }
 
+    /// Updates so many columns.
+    ///
     /// # Safety
     /// The panels must hold a line for each row and column, padded to whole tiles.
-    unsafe fn update(&self, kernel: &Kernel, tuning: Tuning) -> Result<()> {
-        let tiles = [self.columns, self.rows - self.top].map(|len| len.div_ceil(tuning.tile()));
+    unsafe fn update(&self, kernel: &Kernel, tuning: Tuning, columns: usize) -> Result<()> {
+        let tiles = [columns, self.rows - self.top].map(|len| len.div_ceil(tuning.tile()));
         // SAFETY: passed on from the caller; the kernel keeps within the matrix's padded rows.
         unsafe { launch(kernel, tiles, SIDE * SIDE, self) }
     }
@@ -215,7 +220,7 @@ impl<T: Value> Rounds<T> for Solve<T> {
             if let Some(resolve) = resolve.filter(|_| slot > 0) {
                 round.trace(resolve)?;
             }
-            round.run(&self.kernels, self.tuning)?;
+            round.run(&self.kernels, self.tuning, n)?;
             if let Some(resolve) = resolve.filter(|_| slot + 1 == slots || pivots.end == n) {
                 Round { first: 0, count: n, ..round }.trace(resolve)?;
             }
@@ -268,7 +273,8 @@ pub(super) fn multiply<T: Value>(
             let left = whole.left + top * tuning.depth * size_of::<T>();
             // SAFETY: these are rows of the target, and their lines of the padded panel.
             unsafe {
-                Round { entries, left, rows: band.min(rows - top), ..whole }.update(update, tuning)
+                Round { entries, left, rows: band.min(rows - top), ..whole }
+                    .update(update, tuning, columns)
             }
         })
     })

@@ -12,6 +12,8 @@ use crate::paths::{Semiring, Value};
 pub(super) const HISTORY: (&str, &str) = ("history", include_str!("kernels/history.cu"));
 pub(super) const PANELS: (&str, &str) = ("panels", include_str!("kernels/panels.cu"));
 pub(super) const UPDATE: (&str, &str) = ("update", include_str!("kernels/update.cu"));
+pub(super) const DEEP_UPDATE: (&str, &str) =
+    ("update", concat!("#define DEEP\n", include_str!("kernels/update.cu")));
 pub(super) const SEED: (&str, &str) = ("seed", include_str!("kernels/trace.cu"));
 pub(super) const RESOLVE: (&str, &str) = ("resolve", SEED.1);
 
@@ -54,8 +56,7 @@ pub(super) fn round_prelude<T: Value>(
         Some(Native::Elimination) => "#define ELIMINATION\n",
         _ => "",
     };
-    let star_is_one =
-        is_traced || algebra.native.is_some_and(|native| native != Native::Elimination);
+    let star_is_one = is_traced || algebra.is_selective();
     let Tuning { depth, span } = tuning;
     format!(
         "{}{native}constexpr int DEPTH = {depth}, SPAN = {span};\n\
@@ -189,7 +190,9 @@ mod tests {
         let other =
             if T::IS_FLOAT { T::algebra(Native::Elimination) } else { Algebra::of::<Everything>() };
         let traced = round(T::algebra(Native::MinPlus), true, &[HISTORY, PANELS, UPDATE, RESOLVE]);
-        [vec![entries::<T>()], traced, round(other, false, &[HISTORY, PANELS, UPDATE])].concat()
+        let deep = round(T::algebra(Native::MinPlus), false, &[DEEP_UPDATE]);
+        [vec![entries::<T>()], traced, deep, round(other, false, &[HISTORY, PANELS, UPDATE])]
+            .concat()
     }
 
     #[test]

@@ -35,6 +35,9 @@ struct Round {
   // A traced solve keeps several rounds' panels, each `lines` after the last, and fills number `slot`.
   Line *left, *right;
   u64 lines, slot;
+  // An update starts at column `from`, and after `lines` goes on at 0. A deep one takes the panels of
+  // several `rounds`, whose left ones lie `left_lines` apart.
+  u64 from, rounds, left_lines;
   Line *history;
   T *cycles;
   u32 *before;

@@ -4,6 +4,12 @@
 // shared memory in stages, the next arriving while one is used. Both are read along the pivots, so two
 // u16 of neighbouring pivots share a register, and are added up at the end.
 
+#ifdef DEEP
+constexpr bool IS_DEEP = true;
+#else
+constexpr bool IS_DEEP = false;
+#endif
+
 constexpr int SIDE = 16, THREADS = SIDE * SIDE, TILE = SIDE * SPAN;
 
 // Two words of a line, and the 16 bytes of it that one copy moves.
@@ -115,7 +121,8 @@ DEVICE void add_to_matrix(const Round &round, const Word (&sums)[SPAN][SPAN], u6
 KERNEL void __launch_bounds__(THREADS, 2) update(Round round) {
   await_turn();
   __shared__ Stage stages[2];
-  const u64 top = round.top + u64(blockIdx.y) * TILE, first_column = u64(blockIdx.x) * TILE;
+  const u64 top = round.top + u64(blockIdx.y) * TILE, across = round.from + u64(blockIdx.x) * TILE;
+  const u64 first_column = across < round.lines ? across : across - round.lines;
   if (round.is_pivot(top) && round.is_pivot(top + TILE - 1)) return;
 
   // Each four threads copy a stage of one line in each part of the tile.
@@ -124,7 +131,8 @@ KERNEL void __launch_bounds__(THREADS, 2) update(Round round) {
   const Line *right = &round.right[round.slot * round.lines + first_column + column_of(line % SIDE, line / SIDE)];
   const auto start_stage = [&](int stage) {
     Stage &next = stages[stage % 2];
-    const int quad = stage * STAGE_QUADS + own_quad;
+    if (IS_DEEP && stage > 0 && stage % STAGES == 0) left += round.left_lines, right += round.lines;
+    const int quad = (IS_DEEP ? stage % STAGES : stage) * STAGE_QUADS + own_quad;
     UNROLL for (int part = 0; part < TILE; part += THREADS / STAGE_QUADS) {
       start_copy(&next.left[own_quad][line + part], (const Quad *)&left[part] + quad);
       start_copy(&next.right[own_quad][line + part], (const Quad *)&right[column_of(0, part / SIDE)] + quad);
@@ -136,9 +144,10 @@ KERNEL void __launch_bounds__(THREADS, 2) update(Round round) {
   UNROLL for (int i = 0; i < SPAN; i++) {
     UNROLL for (int j = 0; j < SPAN; j++) sums[i][j] = constant<Word>(ZERO_BITS);
   }
-  ROLLED for (int stage = 0; stage < STAGES; stage++) {
+  const int stage_count = IS_DEEP ? STAGES * int(round.rounds) : STAGES;
+  ROLLED for (int stage = 0; stage < stage_count; stage++) {
     finish_copies();
-    if (stage + 1 < STAGES) start_stage(stage + 1);
+    if (stage + 1 < stage_count) start_stage(stage + 1);
     const Quad *rows = &stages[stage % 2].left[0][y_of(threadIdx.x)];
     const Quad *columns = &stages[stage % 2].right[0][x_of(threadIdx.x)];
     ROLLED for (int quad = 0; quad < STAGE_QUADS; quad++, rows += TILE + 2, columns += TILE + 2) {
