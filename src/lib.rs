@@ -78,6 +78,7 @@ pub use star_io as io;
 #[doc = include_str!("../docs/guide.md")]
 #[doc = include_str!("../docs/paths.md")]
 #[doc = include_str!("../docs/programs.md")]
+#[doc = include_str!("../docs/ring.md")]
 struct Manual;
 
 /// The types that nearly every program uses.
