@@ -34,9 +34,11 @@ fn the_same_command_streams_through_a_gpu_or_goes_to_disk() {
 fn no_limit_between_the_buffers_and_the_matrix_is_refused() {
     let folder = Folder::new();
     write_large_graph(&folder);
-    let expected = folder.paths("cpu", "g.mtx").json();
+    // Each thread of a search takes memory.
+    let line = "g.mtx --threads 2";
+    let expected = folder.paths("cpu", line).json();
     let methods = Vec::from_iter((17_400..19_000).step_by(100).map(|kibibytes| {
-        let found = folder.paths("cpu", &format!("g.mtx --memory-limit {kibibytes}K")).json();
+        let found = folder.paths("cpu", &format!("{line} --memory-limit {kibibytes}K")).json();
         assert_eq!(found["sum"], expected["sum"]);
         found["method"].clone()
     }));
