@@ -200,6 +200,11 @@ impl Gpu for Cuda {
     fn stream(&self) -> Result<Box<dyn GpuStream>> {
         Ok(Box::new(Stream::new(&self.context, &self.transfers)?))
     }
+
+    unsafe fn pin(&self, bytes: &mut [u8]) -> Result<Block> {
+        // SAFETY: passed on from the caller.
+        unsafe { self.context.pin(bytes) }
+    }
 }
 
 #[derive(Debug)]

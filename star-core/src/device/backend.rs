@@ -133,6 +133,12 @@ pub trait Gpu: Debug + Sync {
 
     /// A new stream for copies.
     fn stream(&self) -> Result<Box<dyn GpuStream>>;
+
+    /// Pins host memory, for every GPU, until the result is dropped.
+    ///
+    /// # Safety
+    /// The memory must outlive the result, and share no page with anything else.
+    unsafe fn pin(&self, bytes: &mut [u8]) -> Result<Block>;
 }
 
 /// A stream whose copies overlap the device's kernels. Each copy is complete when it returns.

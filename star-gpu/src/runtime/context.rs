@@ -90,6 +90,17 @@ impl Context {
         Ok(self.block(address as usize, Place::Pinned))
     }
 
+    /// # Safety
+    /// The memory must outlive the block.
+    pub unsafe fn pin(self: &Arc<Self>, bytes: &mut [u8]) -> Result<Block> {
+        self.enter()?;
+        let (address, flags) = (bytes.as_mut_ptr(), sys::CU_MEMHOSTREGISTER_PORTABLE);
+        // SAFETY: passed on from the caller; `Memory` undoes it.
+        unsafe { sys::cuMemHostRegister_v2(address.cast(), bytes.len(), flags) }
+            .doing("pin memory")?;
+        Ok(self.block(address as usize, Place::Registered))
+    }
+
     fn block(self: &Arc<Self>, address: usize, place: Place) -> Block {
         Block::new(address, Memory { context: Arc::clone(self), address, place })
     }
@@ -105,7 +116,9 @@ impl Context {
                 format!("cuda:{}", self.ordinal),
                 result::mem_get_info().map_or(0, |(free, _)| free),
             ),
-            Place::Pinned => ("the host (pinned)".into(), star_core::host_memory_available()),
+            Place::Pinned | Place::Registered => {
+                ("the host (pinned)".into(), star_core::host_memory_available())
+            }
         };
         ErrorKind::OutOfMemory { device, requested: bytes as u128, available }.into()
     }
@@ -128,6 +141,8 @@ impl Drop for Context {
 enum Place {
     Device,
     Pinned,
+    /// Pinned, but someone else's to free.
+    Registered,
 }
 
 #[derive(Debug)]
@@ -150,6 +165,8 @@ impl Drop for Memory {
                 Place::Device => result::free_sync(self.address as u64),
                 Place::Pinned => result::stream::synchronize(stream)
                     .and_then(|()| result::free_host(self.address as *mut _)),
+                Place::Registered => result::stream::synchronize(stream)
+                    .and_then(|()| sys::cuMemHostUnregister(self.address as *mut _).result()),
             }
         };
     }

@@ -40,7 +40,8 @@ pub(super) fn through<'a, T>(
     stage.device.synchronize()?;
 
     let feed = || {
-        walk(&mut |panels, block, pivots, link| {
+        walk(&mut |panels, mut block, pivots, link| {
+            block.pin_for(gpu);
             let lane = (!pivots.is_empty()).then(|| idle.pop()).transpose()?;
             if let Some(Lane { memory, stream }) = &lane {
                 // SAFETY: the lane has room for a block, and is not used again until that is back.
