@@ -1,6 +1,7 @@
 //! The graph on every rank. Each reads a file itself, and the first passes a stream on.
 
 use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, Cursor, Read};
 use std::path::Path;
 
@@ -64,5 +65,17 @@ impl Read for Relay<'_> {
             self.piece = Cursor::new(pieces.swap_remove(0));
         }
         self.piece.read(buffer)
+    }
+}
+
+/// The ring compares the ranks' weights, and knows no names. Each rank writes those of its own rows.
+pub fn ensure_same_names(file: &GraphFile, team: &Team) -> Result<(), Failure> {
+    let (mut names, mut hasher) = (Vec::new(), DefaultHasher::new());
+    file.write_names(&mut names)?;
+    hasher.write(&names);
+    let all = team.gather(&hasher.finish())?;
+    match all.iter().position(|&hash| hash != all[0]) {
+        Some(rank) => Err(Failure::Failed(format!("rank {rank} has other input than rank 0"))),
+        None => Ok(()),
     }
 }

@@ -97,6 +97,7 @@ fn solve(job: Job, global: &GlobalArgs, team: &Team) -> Result<(), Failure> {
         }
     };
     let file = input::read(job.input, &query, job.semiring, global, team)?;
+    input::ensure_same_names(&file, team)?;
     file.notes().iter().for_each(|text| note(text));
 
     progress.set_message("solving");

@@ -47,7 +47,7 @@ pub(super) fn invert<T: Value>(matrix: &Matrix<T>, progress: Progress<'_>) -> Re
             outcome => outcome?,
         };
         if inverse.is_finite()?
-            && is_sound::<T>(matrix.rows, |x| times(matrix, x), |x| times(&inverse, x))?
+            && is_sound::<T>([matrix.rows; 2], |x| times(matrix, x), |x| times(&inverse, x))?
         {
             return Ok(inverse);
         }
@@ -120,9 +120,9 @@ fn times<T: Value>(factor: &Matrix<T>, vectors: &[f64]) -> Result<Vec<f64>> {
 }
 
 /// Tries an inverse on random vectors, by which the two functions multiply the matrix and it. Neither
-/// test changes if the columns of the matrix are scaled.
+/// test changes if the columns of the matrix are scaled. A residual may be that of summing so many `terms`.
 pub(crate) fn is_sound<T: Value>(
-    n: usize,
+    [n, terms]: [usize; 2],
     matrix: impl Fn(&[f64]) -> Result<Vec<f64>>,
     inverse: impl Fn(&[f64]) -> Result<Vec<f64>>,
 ) -> Result<bool> {
@@ -138,7 +138,7 @@ pub(crate) fn is_sound<T: Value>(
     let scrambled: Vec<_> =
         solutions.iter().zip(probes.iter().rev()).map(|(entry, factor)| entry * factor).collect();
     let rounding = T::EPSILON * (size(&matrix(&scrambled)?) + size(&probes));
-    let is_stable = size(&first) <= MOST_GROWTH * n as f64 * rounding;
+    let is_stable = size(&first) <= MOST_GROWTH * terms as f64 * rounding;
 
     // A second pass shows the greatest eigenvalue of the residual: 1 or more if the matrix is singular.
     let scale = size(&first).max(f64::MIN_POSITIVE);

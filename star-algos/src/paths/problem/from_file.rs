@@ -127,6 +127,10 @@ impl<T: Entry> Source<T> for FileSource<'_, T> {
         Ok(())
     }
 
+    fn is_read_across(&self) -> bool {
+        self.rows.graph.is_read_across()
+    }
+
     fn band_rows(&self) -> usize {
         self.band_rows
     }

@@ -51,6 +51,9 @@ impl Planner<'_, '_> {
 
     /// All ranks must use one type. If a checkpoint's can hold the weights, it is that.
     pub fn agree_on_ring(&self, plan: Plan, overflowed: Overflowed) -> Result<Plan> {
+        // The ring compares the entries, which say nothing of these.
+        let meaning = format!("{:?} {}", self.weights.goal, plan.decimals);
+        self.problem.ring.ensure_alike(meaning.as_bytes())?;
         let least = self.weights.narrowest(Method::Ring, 0.0).max(overflowed.least_type);
         let named = |name: &str| {
             let mut types = std::iter::successors(Some(least), |narrow| narrow.wider());

@@ -37,6 +37,9 @@ pub(super) struct Saved<'a> {
 impl Checkpoint {
     pub fn lock(folder: &Path) -> Result<Self> {
         let unusable = |cause| refusal(folder, format!("cannot be used: {cause}"));
+        if folder.is_file() {
+            return Err(refusal(folder, "cannot be used: that is not a folder"));
+        }
         fs::create_dir_all(folder).map_err(unusable)?;
         let lock = File::create(folder.join(LOCK)).map_err(unusable)?;
         match lock.try_lock() {

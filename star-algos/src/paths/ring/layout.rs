@@ -14,8 +14,8 @@ const GPU_PIVOTS: usize = 4096;
 const ROWS_FOR_A_THREAD: usize = 96;
 /// Between ranks a block takes about so many times as long as within one.
 const SLOWNESS_OF_MPI: usize = 8;
-/// Filling a ring takes nearly a round, and a kill loses one. So a solve has at least this many.
-const FEWEST_ROUNDS: usize = 8;
+/// Filling a ring takes nearly a round, and a kill loses one. So a solve has about this many, or more.
+pub(super) const FEWEST_ROUNDS: usize = 8;
 /// With fewer blocks of pivots in a step, smaller blocks are worth having.
 const AMPLE_STEP_BLOCKS: usize = 4;
 
@@ -160,14 +160,16 @@ impl RingLayout {
             _ => ((GPU_BLOCK_ENTRIES / size.max(1)).min(size / (2 * LANES)), GPU_PIVOTS),
         };
         let is_paced = stages > 1 || team.has_checkpoint;
-        let most = if is_paced { size / (FEWEST_ROUNDS * stages) } else { size + GRAIN - 1 };
+        let most = size.div_ceil(if is_paced { FEWEST_ROUNDS * stages } else { 1 });
         let pivots = match team.ranks {
             // A disk is so slow that each round saved is a gain.
             _ if self.scratch.is_some() => most,
             1 => pivots.min(most),
             _ => (pivots * SLOWNESS_OF_MPI).min(most),
         };
-        [rows.min(pivots), pivots].map(|count| (count / GRAIN).max(1) * GRAIN)
+        let [rows, pivots] = [rows, pivots].map(|count| ((count + GRAIN / 2) / GRAIN).max(1));
+        // Whole blocks should make up nearly all those pivots.
+        [pivots / pivots.div_ceil(rows) * GRAIN, pivots * GRAIN]
     }
 
     fn ensure_fits(&self, room: &Room) -> Result<()> {

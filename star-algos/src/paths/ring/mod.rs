@@ -37,7 +37,7 @@ pub(crate) use run::Run;
 pub(crate) use source::Source;
 
 use self::source::Filled;
-use super::{Float, Result, Semiring, Value};
+use super::{Error, Float, Result, Semiring, Value};
 
 /// Settings for Warshall-Floyd on a matrix too large for one GPU, or for memory.
 ///
@@ -121,7 +121,7 @@ impl Ring {
     }
 
     /// The inverse of such a matrix. The ring exchanges no rows, so it fails with
-    /// [`NeedsPivoting`](super::Error::NeedsPivoting) on some that have one.
+    /// [`NeedsPivoting`](Error::NeedsPivoting) on some that have one.
     pub fn inverse<T: Float>(
         &self,
         device: &Device,
@@ -157,6 +157,17 @@ impl Ring {
         let saved = folder.and_then(|(folder, _)| checkpoint::Checkpoint::number_type(folder));
         let choices = self.all_ranks().gather(choose(saved.as_deref()).as_bytes())?;
         Ok(String::from_utf8_lossy(&choices[0]).into_owned())
+    }
+
+    /// Fails unless every rank passes the same.
+    pub(crate) fn ensure_alike(&self, input: &[u8]) -> Result<()> {
+        let all = self.all_ranks().gather(input)?;
+        match all.iter().position(|other| *other != all[0]) {
+            Some(rank) => {
+                Err(Error::Unsupported(format!("rank {rank} has other input than rank 0")))
+            }
+            None => Ok(()),
+        }
     }
 
     fn all_ranks(&self) -> &dyn Ranks {

@@ -1,9 +1,11 @@
 //! Where a ring's stages run, and the room that they have.
 
+use std::path::PathBuf;
+
 use star_core::backend::Processor;
 use star_core::{Device, DeviceKind, Options, host_memory_available};
 
-use super::layout::{Room, Team};
+use super::layout::{FEWEST_ROUNDS, Room, Team};
 use super::scratch::Scratch;
 use super::{Ring, RingLayout};
 use crate::graph::Graph;
@@ -45,7 +47,9 @@ impl Ring {
         let is_cpu_rank = self.rank_count() > 1 && device.info().kind == DeviceKind::Cpu;
         let stages = threads(device).min(MOST_STAGES);
         let rounds = size / (GRAIN * stages * self.rank_count());
-        (is_open && is_cpu_rank && rounds >= ROUNDS_THAT_REPAY_MORE_STAGES).then_some(stages)
+        let wanted =
+            if self.checkpoint.is_some() { FEWEST_ROUNDS } else { ROUNDS_THAT_REPAY_MORE_STAGES };
+        (is_open && is_cpu_rank && rounds >= wanted).then_some(stages)
     }
 
     fn layout_with<T: Value>(
@@ -76,7 +80,7 @@ impl Ring {
         let room = Room {
             host: limits.fold(usable(host_memory_available()), usize::min),
             reserved: reserved.saturating_add(size * BYTES_FOR_A_VERTEX),
-            scratch: self.scratch.clone().unwrap_or_else(Scratch::default_folder),
+            scratch: self.scratch_folder(),
             gpu: gpus.iter().map(on_gpu).min_by_key(|(_, bytes)| *bytes),
         };
         let row_bytes = Matrix::<T>::bytes(1, size) as usize;
@@ -85,6 +89,10 @@ impl Ring {
             Scratch::ensure_room(folder, layout.disk_bytes())?;
         }
         Ok(layout)
+    }
+
+    pub(super) fn scratch_folder(&self) -> PathBuf {
+        self.scratch.clone().unwrap_or_else(Scratch::default_folder)
     }
 
     /// A device for each stage. Those that share a CPU each get some of its threads.

@@ -18,7 +18,7 @@ use super::stage::Judge;
 use super::{Ring, RingLayout, RingMatrix};
 use crate::paths::blocked::Algebra;
 use crate::paths::matrix::{Detail, Rewrite, RowSurvey, Survey};
-use crate::paths::{Error, Result, Value};
+use crate::paths::{Result, Value};
 
 pub(super) const SAMPLES: [f64; 2] = [3.0, 5.0];
 
@@ -46,7 +46,6 @@ pub(super) struct Input<'a, T: Value> {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Offer {
-    fingerprint: [u8; 16],
     block_rows: usize,
     pivots: usize,
     stages: usize,
@@ -103,19 +102,19 @@ impl<'a> Run<'a> {
         fingerprint.update(bytemuck::cast_slice(potentials.unwrap_or_default()));
         let subject =
             Subject { number_type: T::NAME.into(), size, fingerprint: fingerprint.digest128() };
+        self.ring.ensure_alike(&subject.fingerprint.to_le_bytes())?;
         let saved = self.checkpoint.as_ref().map_or(Ok(None), |folder| folder.load(&subject))?;
 
         let devices = &self.ring.open_stages(self.device, &input.layout)?;
         let [block_rows, pivots] = input.layout.panel_shape();
         let own = Offer {
-            fingerprint: subject.fingerprint.to_le_bytes(),
             block_rows,
             pivots,
             stages: devices.len(),
             first_pivot: saved.as_ref().map_or(0, |saved| saved.pivots_done()),
         };
         let offers = gather(ranks, &[own])?;
-        let (layout, first_pivot) = (agree(input.layout.clone(), &offers)?, offers[0].first_pivot);
+        let (layout, first_pivot) = (agree(input.layout.clone(), &offers), offers[0].first_pivot);
 
         let origin = |block: &mut Block| {
             let (first_row, stride) = (block.rows.start, block.row_bytes / size_of::<T>());
@@ -174,11 +173,8 @@ impl<'a> Run<'a> {
 }
 
 /// The layout for which every rank has room.
-fn agree(own: RingLayout, offers: &[Offer]) -> Result<RingLayout> {
-    if let Some(rank) = offers.iter().position(|offer| offer.fingerprint != offers[0].fingerprint) {
-        return Err(Error::Unsupported(format!("rank {rank} has other input than rank 0")));
-    }
+fn agree(own: RingLayout, offers: &[Offer]) -> RingLayout {
     let least = |size: fn(&Offer) -> usize| offers.iter().map(size).fold(usize::MAX, usize::min);
     let stages = offers.iter().map(|offer| offer.stages).sum();
-    Ok(own.agreed(least(|offer| offer.block_rows), least(|offer| offer.pivots), stages))
+    own.agreed(least(|offer| offer.block_rows), least(|offer| offer.pivots), stages)
 }

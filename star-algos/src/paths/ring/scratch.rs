@@ -25,8 +25,16 @@ impl Scratch {
 
     pub fn ensure_room(folder: &Path, bytes: u128) -> Result<()> {
         let free = fs4::available_space(folder).map_err(|cause| failure(folder, cause))?;
+        if !folder.is_dir() {
+            return Err(failure(folder, "that is not a folder"));
+        }
         if bytes > free.into() {
-            return Err(failure(folder, format!("it needs {bytes} bytes, and {free} are free")));
+            let [needed, free] =
+                [bytes, free.into()].map(|bytes| bytes as f64 / f64::from(1 << 20));
+            return Err(failure(
+                folder,
+                format!("it needs {needed:.1} MiB, and {free:.1} are free"),
+            ));
         }
         Ok(())
     }

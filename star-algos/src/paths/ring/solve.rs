@@ -5,6 +5,7 @@ use star_core::host_memory_available;
 use super::RingMatrix;
 use super::ranks::gather;
 use super::run::{Input, Run, SAMPLES};
+use super::scratch::Scratch;
 use super::source::{Filled, RowArcs, Source, map_rows};
 use crate::paths::blocked::Native;
 use crate::paths::matrix::checks::{self, ensure_fits};
@@ -41,8 +42,11 @@ impl Run<'_> {
             })?;
             Ok(gather(self.ring.all_ranks(), &own)?.into_flattened())
         };
+        // What needs no pivoting errs like a sum of about √n terms, and `f32` has no digits to spare.
+        let (n, is_short) = (source.size(), size_of::<T>() < size_of::<f64>());
+        let terms = if is_short { n.isqrt() } else { n };
         let is_sound = self.survey(&inverse, T::NOUGHT)?.is_finite()
-            && is_sound::<T>(source.size(), |x| times(source, x), |x| times(&inverse, x))?;
+            && is_sound::<T>([n, terms], |x| times(source, x), |x| times(&inverse, x))?;
         self.or_discard(if is_sound { Ok(inverse) } else { Err(refusal()) })
     }
 
@@ -78,7 +82,12 @@ impl Run<'_> {
         let (source, no_path) = (input.source, aim.no_path());
         let coding = Coding::new(aim, &input.weights, || match source.lists() {
             Some(lists) => find_potentials(aim, lists, self.watch),
-            None => RowArcs::search(source, no_path, |arcs| find_potentials(aim, arcs, self.watch)),
+            None => {
+                let copy =
+                    source.is_read_across().then(|| self.copy_by_rows(source).ok()).flatten();
+                let rows = copy.as_ref().map_or(source, |copy| copy);
+                RowArcs::search(rows, no_path, |arcs| find_potentials(aim, arcs, self.watch))
+            }
         })?;
         let closure =
             self.circulate(input, coding.encoding.as_ref(), T::algebra(coding.native), None)?;
@@ -87,6 +96,19 @@ impl Run<'_> {
             |kept| self.lost_no_pair(input, no_path, kept),
         ))?;
         Ok(RingMatrix { decoding: coding.decoding, ..closure })
+    }
+
+    /// A copy on disk, for a search that takes rows in any order.
+    fn copy_by_rows<T: Value>(&self, source: &dyn Source<T>) -> Result<impl Source<T> + use<T>> {
+        let n = source.size();
+        let file = Scratch::new(&self.ring.scratch_folder(), n, n * size_of::<T>())?;
+        let write = |row, entries: &[T]| file.write(row, bytemuck::cast_slice(entries));
+        map_rows((self.device, self.watch), source, 0..n, write)?
+            .into_iter()
+            .collect::<Result<()>>()?;
+        Ok(Filled(n, move |row, entries: &mut [T]| {
+            file.read(row, bytemuck::cast_slice_mut(entries))
+        }))
     }
 
     /// Whether a closure has a value for each pair with a path. It is taken not to, if a rank has no room

@@ -18,6 +18,11 @@ pub(crate) trait Source<T: Value>: Sync {
     /// Writes every entry of a row.
     fn fill(&self, row: usize, entries: &mut [T]) -> Result<()>;
 
+    /// Whether a row's entries lie apart, so that one row costs nearly as much as a band.
+    fn is_read_across(&self) -> bool {
+        false
+    }
+
     /// How many rows it is worth asking [`fill_band`](Self::fill_band) for at a time.
     fn band_rows(&self) -> usize {
         1

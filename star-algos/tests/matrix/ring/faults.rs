@@ -68,6 +68,10 @@ fn an_inverse_that_needs_pivoting_says_so(device: &Device) {
     let invert =
         |matrix| Ring::new().stages(2).inverse::<f64>(device, n, rows_of(&matrix)).map(drop);
     invert(random(30.0)).unwrap();
+    // In `f32` a small pivot costs digits that cannot be spared.
+    let error = Ring::new().inverse::<f32>(device, n, rows_of(&random(1e-4))).unwrap_err();
+    assert!(matches!(error, Error::NeedsPivoting { number_type: "f32" }), "{error}");
+    Ring::new().inverse::<f32>(device, n, rows_of(&random(30.0))).unwrap();
     // The second can be divided by, and costs nearly all digits.
     for first_pivot in [0.0, 1e-13] {
         random(first_pivot).on::<f64>(device).inverse().unwrap();

@@ -29,6 +29,18 @@ fn folder_with_an_older_output() -> Folder {
 }
 
 #[test]
+fn files_that_differ_only_in_scale_or_names_are_other_input() {
+    let folder = folder_with_an_older_output();
+    folder.write("g.txt", "a b 1.5\n");
+    for other in ["a b 15\n", "a c 1.5\n"] {
+        folder.write("other.txt", other);
+        let odd = folder.paths_command("cpu", "other.txt -o d.npy");
+        let run = folder.with_odd_rank("g.txt -o d.npy", 1, &odd);
+        folder.assert_one_error(run, 1, "rank 1 has other input");
+    }
+}
+
+#[test]
 fn a_bad_file_on_one_rank_ends_all() {
     let folder = folder_with_an_older_output();
     folder.write("bad.txt", "a b 1\nb c NaN\n");

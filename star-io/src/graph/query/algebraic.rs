@@ -62,6 +62,10 @@ pub(super) fn all_pairs<'g>(
 
     ring.announce(&plan);
     let solution = problem.all_pairs(device).map_err(explained)?;
+    // A wider type than was planned may have needed the disk.
+    if plan.number_type() != solution.plan().number_type() {
+        ring.announce(solution.plan());
+    }
     ring.recount(&solution, file);
     let summary = solution.summary().map_err(explained)?;
     let work = work(solution.plan(), solution.resumed_at());
