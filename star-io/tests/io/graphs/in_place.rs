@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use rand::prelude::*;
 use serde_json::Value;
 use star_algos::paths::Goal;
-use star_core::Device;
+use star_core::{Device, Options};
 use star_io::{CsvFormat, ErrorKind, GraphMethod, GraphQuery};
 use tempfile::TempDir;
 
@@ -17,8 +18,11 @@ use crate::{doubles, npy};
 
 /// All that a user sees but the times: the JSON and the CSV, or the message.
 fn outcome(file: Result<GraphFile>, query: &GraphQuery) -> Result<[String; 2], String> {
+    // Each thread needs memory, so a limit must not depend on the machine's number of them.
+    static DEVICE: LazyLock<Device> =
+        LazyLock::new(|| Device::cpu_with(&Options::default().threads(2)).unwrap());
     let file = file.map_err(|error| error.to_string())?;
-    let answer = query.run(&file, &Device::cpu()).map_err(|error| error.to_string())?;
+    let answer = query.run(&file, &DEVICE).map_err(|error| error.to_string())?;
     let (mut json, mut csv) = (Vec::new(), Vec::new());
     answer.write_json(&mut json).unwrap();
     answer.write_csv(&mut csv, CsvFormat::default()).unwrap();
