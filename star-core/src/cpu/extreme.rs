@@ -130,25 +130,48 @@ impl Extreme {
                     std::mem::swap(&mut candidates, &mut kept);
                 }
             }
-            for column in (0..column).rev() {
-                let better = ideal >> column & 1 == 1;
-                let (plane, worse) = (values.plane(column), L::splat(!better));
-                let mut any = L::splat(false);
-                for i in 0..candidates.len {
-                    let (offset, rows) = candidates.get(i);
-                    any = any | rows & (L::load(plane + offset) ^ worse);
-                }
-                let found = any.any();
-                for i in (0..candidates.len).take_while(|_| found) {
-                    let (offset, rows) = candidates.get(i);
-                    candidates.rows[i % BLOCK_LINES]
-                        .write(rows & (L::load(plane + offset) ^ worse));
-                }
-                value |= u64::from(found == better) << column;
-            }
+            value |= match candidates.len {
+                ..=2 => narrow_few::<L, 2>(values, column, ideal, candidates),
+                _ => narrow_few::<L, FEW_LINES>(values, column, ideal, candidates),
+            };
         }
         i128::from(value ^ sign) - i128::from(sign)
     }
+}
+
+/// The lowest `columns` bits of the value nearest to `ideal`, among the candidates of at most `LINES`
+/// lines. They stay in registers, and no branch depends on a bit, as it would be mispredicted.
+///
+/// # Safety
+/// That of [`Extreme::narrow`].
+#[inline(always)]
+unsafe fn narrow_few<L: Line, const LINES: usize>(
+    values: Planes,
+    columns: usize,
+    ideal: u64,
+    candidates: &Candidates<L>,
+) -> u64 {
+    let (mut offsets, mut rows, mut value) = ([0; LINES], [L::splat(false); LINES], 0);
+    for i in (0..LINES).filter(|&i| i < candidates.len) {
+        // SAFETY: `i` is below the length.
+        (offsets[i], rows[i]) = unsafe { candidates.get(i) };
+    }
+    for column in (0..columns).rev() {
+        let better = ideal >> column & 1 == 1;
+        let (plane, worse) = (values.plane(column), L::splat(!better));
+        let (mut good, mut any) = (rows, L::splat(false));
+        for i in 0..LINES {
+            // SAFETY: the offset is a candidate's, or that of the first line.
+            good[i] = unsafe { L::load(plane + offsets[i]) } ^ worse;
+            any = any | rows[i] & good[i];
+        }
+        let found = any.any();
+        for i in 0..LINES {
+            rows[i] = rows[i] & (good[i] | L::splat(!found));
+        }
+        value |= u64::from(found == better) << column;
+    }
+    value
 }
 
 impl Kernel for Extreme {

@@ -145,9 +145,9 @@ impl Fused {
     #[inline(never)]
     unsafe fn blocks(&self, frame: &Frame, blocks: Range<usize>, totals: &mut Totals) {
         let Layout { block_lines, scratch_lines, ref operations, ref gates, .. } = self.layout;
-        // A sweep would wait for memory at each plane in turn. Searches start with the top one.
+        // A sweep would wait for memory at each plane in turn. In rising order, the hardware helps.
         for planes in self.layout.indexed.iter().map(|&window| frame.window(window)) {
-            for plane in (0..planes.columns).rev().map(|column| planes.plane(column)) {
+            for plane in (0..planes.columns).map(|column| planes.plane(column)) {
                 (0..block_lines).for_each(|line| prefetch(plane + line * LINE_BYTES));
             }
         }
@@ -191,39 +191,66 @@ impl Fused {
         block: &Block<'_>,
         totals: &mut impl Iterator<Item = &'a mut Total>,
     ) {
-        let (workers, input) = (&*self.workers, |i: usize| block.operand(step.inputs[i]));
-        let output = |i: usize| block.operand(step.outputs[i]).planes();
+        let (workers, operands) = (&*self.workers, Operands { step, block });
         let mut total = || totals.next().expect("a pass has a bounded number of reductions");
         // SAFETY: each kernel gets the operands that its `Op` documents, cut to the block.
         unsafe {
             match step.op {
                 Op::Sweep { procedure, width, signed } => {
-                    let (inputs, steps) =
-                        ([input(0), input(1), input(2), input(3)], Steps { width, signed });
-                    let outputs = [output(0), output(step.outputs.len() - 1)];
+                    let inputs = [
+                        operands.input(0),
+                        operands.input(1),
+                        operands.input(2),
+                        operands.input(3),
+                    ];
+                    let steps = Steps { width, signed };
+                    let outputs = [operands.output(0), operands.output(step.outputs.len() - 1)];
                     let outputs = &outputs[..step.outputs.len()];
                     sweep::run(workers, procedure, steps, &inputs, outputs, step.streams);
                 }
                 Op::RowNumbers => {
-                    movement::row_numbers(workers, input(0).count(), block.first_row, output(0));
+                    let first = operands.input(0).count();
+                    movement::row_numbers(workers, first, block.first_row, operands.output(0));
                 }
                 Op::WriteRow => {
                     // A row before the block wraps around to one beyond it.
-                    let row = input(1).count().wrapping_sub(block.first_row);
-                    movement::write_row(input(0), Operand::Number(row as i128), output(0));
+                    let row = operands.input(1).count().wrapping_sub(block.first_row);
+                    movement::write_row(
+                        operands.input(0),
+                        Operand::Number(row as i128),
+                        operands.output(0),
+                    );
                 }
                 Op::First => {
                     let total = total();
-                    let found = || reduce::first(workers, input(0).planes());
+                    let found = || reduce::first(workers, operands.input(0).planes());
                     total.0 =
                         total.0.or_else(|| found().map(|row| (block.first_row + row) as i128));
                 }
                 op => {
                     let total = total();
-                    *total = total.and(workers, op, input(0), input(1));
+                    *total = total.and(workers, op, operands.input(0), operands.input(1));
                 }
             }
         }
+    }
+}
+
+/// A step's operands, cut to a block. Closures would not be inlined, and their results be copied.
+struct Operands<'a> {
+    step: &'a Placed,
+    block: &'a Block<'a>,
+}
+
+impl Operands<'_> {
+    #[inline(always)]
+    fn input(&self, i: usize) -> Operand {
+        self.block.operand(self.step.inputs[i])
+    }
+
+    #[inline(always)]
+    fn output(&self, i: usize) -> Planes {
+        self.block.operand(self.step.outputs[i]).planes()
     }
 }
 
