@@ -2,9 +2,9 @@
 
 use std::cmp::Reverse;
 
-use super::tile::Tile;
 use super::tuning::{
-    MOST_REGISTERS, MOST_THREADS, REGISTERS, RESERVED_SHARED_BYTES, RESIDENT_BYTES, Target, WARP,
+    MOST_DATA_REGISTERS, MOST_THREADS, REGISTERS, RESERVED_SHARED_BYTES, RESIDENT_BYTES, Target,
+    WARP,
 };
 
 /// Every card runs this many on a multiprocessor.
@@ -18,27 +18,35 @@ pub(super) struct Block {
     pub resident: usize,
 }
 
+/// The work of one stage on a tile.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Butterflies {
+    pub count: usize,
+    pub radix: usize,
+}
+
 impl Block {
-    /// The best block that can take any of these tiles, the largest of which has that size.
-    pub fn new(tiles: &[Tile], tile_bytes: usize, target: &Target) -> Self {
-        let shared_points = tiles.iter().map(|tile| tile.shared_points).max().unwrap_or(0);
-        let shared_bytes = shared_points * target.point_bytes();
+    /// The best block that can take any of these stages, on tiles of up to that size.
+    pub fn new(
+        stages: &[Butterflies],
+        [tile_bytes, shared_bytes]: [usize; 2],
+        convolves: bool,
+        target: &Target,
+    ) -> Self {
         let most_resident = (target.limits.shared_bytes / (shared_bytes + RESERVED_SHARED_BYTES))
             .min(RESIDENT_BYTES.div_ceil(tile_bytes))
             .clamp(1, MOST_RESIDENT);
-        let stages = || tiles.iter().flat_map(|tile| &tile.stages);
-        let convolves = stages().any(|stage| stage.filters);
-        let wanted =
-            stages().map(|x| x.radix).fold(target.points_per_thread(convolves), usize::max);
+        let radices = stages.iter().map(|stage| stage.radix);
+        let wanted = radices.fold(target.points_per_thread(tile_bytes, convolves), usize::max);
 
         let candidate = |threads: usize| {
-            let points =
-                tiles.iter().map(|tile| tile.points_per_thread(threads)).max().unwrap_or(1);
-            let [least, best] = target.registers(points, convolves);
+            let points = stages.iter().map(|x| x.count.div_ceil(threads) * x.radix);
+            let points = points.max().unwrap_or(1);
+            let [data, least, best] = target.registers(points, convolves);
             let fitting = |registers: usize| REGISTERS / (threads * registers.next_multiple_of(8));
             // A second block is worth more than spare registers: one loads while the other calculates.
             let resident = fitting(best).max(fitting(least).min(2)).clamp(1, most_resident);
-            let spills = fitting(least) == 0 || least > MOST_REGISTERS;
+            let spills = fitting(least) == 0 || data > MOST_DATA_REGISTERS;
             let excess = points.saturating_sub(wanted + wanted / 4);
             let faults = (spills, excess > wanted, resident == 1, excess);
             ((faults, Reverse(resident), threads * best), threads, resident)
@@ -46,5 +54,10 @@ impl Block {
         let best = (WARP..=MOST_THREADS).step_by(WARP).map(candidate).min();
         let (_, threads, resident) = best.unwrap_or_default();
         Self { threads, shared_bytes, resident }
+    }
+
+    /// The share of its threads' turns in a stage for which no butterfly is left.
+    pub fn idleness(&self, stage: Butterflies) -> f64 {
+        1.0 - stage.count as f64 / stage.count.next_multiple_of(self.threads) as f64
     }
 }

@@ -26,9 +26,7 @@ impl Fusion {
         let mut parts = 1;
         for digit in shared {
             // Neighbours in memory must stay in one tile.
-            let is_fastest = |pass: &Pass| {
-                pass.lines[0].is_same(&digit) && (pass.reads_across() || pass.writes_across())
-            };
+            let is_fastest = |pass: &Pass| pass.lines[0].is_same(&digit) && pass.is_across();
             let row = LINE_BYTES / target.point_bytes();
             let kept = if passes.iter().any(is_fastest) { row } else { 1 };
             if digit.len.is_multiple_of(kept) && digit.len > kept {
@@ -39,7 +37,8 @@ impl Fusion {
         let points = passes.iter().map(|pass| pass.len() * pass.line_count()).max()?;
         let part_bytes = points / parts * target.point_bytes();
         let parts_per_unit = (target.least_unit_bytes() / part_bytes).max(1).next_power_of_two();
-        let pays = target.fused_share(part_bytes).is_some()
+        let convolves = passes.iter().any(|pass| pass.filter.is_some());
+        let pays = target.fuses(passes.len(), convolves, part_bytes)
             && part_bytes * parts > target.limits.cache_bytes;
         let fusion = Self { parts, parts_per_unit, unit_bytes: part_bytes * parts_per_unit };
         let ends = [passes[0].from.buffer, passes[passes.len() - 1].to.buffer];

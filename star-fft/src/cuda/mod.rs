@@ -2,7 +2,7 @@
 //!
 //! | Step | Module |
 //! |---|---|
-//! | Each axis is split into lengths that a block can hold | `factors` |
+//! | Each axis is split into lengths that a block can hold | `factors`, `cost` |
 //! | Those become passes over memory | `route`, `pass` |
 //! | Passes whose data can stay in the second cache share a kernel | `fusion`, `kernel` |
 //! | A block's share of a pass is split into stages | `tile`, `exchange`, `block` |
@@ -10,6 +10,7 @@
 
 mod block;
 mod butterfly;
+mod cost;
 mod exchange;
 mod factors;
 mod fusion;

@@ -140,6 +140,11 @@ impl Pass {
         self.len() == 1 || self.lines.first().is_some_and(|first| first.to < self.point.to)
     }
 
+    /// Whether either is so.
+    pub fn is_across(&self) -> bool {
+        self.reads_across() || self.writes_across()
+    }
+
     /// Leaves out the later half of a factor of that length, which is the first of a real signal's
     /// transform or the last of its inverse.
     pub fn keep_half(&mut self, factor: usize, len: usize) {

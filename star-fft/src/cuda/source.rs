@@ -75,7 +75,7 @@ impl Writer<'_> {
                 tile.width,
                 tile.exchanged
             ),
-            format!("u32 STAGE_COUNT = {}", tile.stages.len()),
+            format!("u32 STAGE_COUNT = {}, AHEAD = {}", tile.stages.len(), kernel.lines_ahead),
             format!(
                 "bool HAS_SHORT_TILES = {}",
                 unit_lines.into_iter().chain([pass.line_count()]).any(is_short)
@@ -93,8 +93,9 @@ impl Writer<'_> {
         let outermost = if streams { "STREAMED" } else { "CACHED" };
         let reading = if i > 0 { "HANDED_OVER" } else { outermost };
         let writing = if i + 1 < kernel.passes.len() { "CACHED" } else { outermost };
-        members.push(side("FROM", &pass.from, reading, [pass.point.from, pass.point.from_index]));
-        members.push(side("TO", &pass.to, writing, [pass.point.to, pass.point.to_index]));
+        let (point, [reads_flat, writes_flat]) = (pass.point, flat_sides(pass));
+        members.push(side("FROM", &pass.from, reading, [point.from, point.from_index], reads_flat));
+        members.push(side("TO", &pass.to, writing, [point.to, point.to_index], writes_flat));
         let stages: String = tile.stages.iter().map(|stage| self.stage(stage, convolves)).collect();
         members.push(format!("Stage STAGES[] = {{\n{stages}  }}"));
 
@@ -183,7 +184,24 @@ fn merged(mut digits: Vec<Digit>) -> Vec<Digit> {
     digits
 }
 
-fn side(name: &str, side: &Side, caching: &str, [step, index_step]: [usize; 2]) -> String {
+/// For each side, whether every line continues the one before it, and needs nothing but copying.
+fn flat_sides(pass: &Pass) -> [bool; 2] {
+    let [line] = merged(pass.lines.clone())[..] else { return [false; 2] };
+    let continued = pass.point.coarsened(pass.len(), 1);
+    let is_plain = |side: Side| side.form == Form::Complex && !side.is_chirped && !side.is_ring;
+    [
+        is_plain(pass.from) && line.from == continued.from,
+        is_plain(pass.to) && line.to == continued.to && pass.turn_order.is_none(),
+    ]
+}
+
+fn side(
+    name: &str,
+    side: &Side,
+    caching: &str,
+    [step, index_step]: [usize; 2],
+    is_flat: bool,
+) -> String {
     let Side { len, stride, period, gap, is_vector, is_outermost, is_chirped, .. } = side;
     let form = match side.form {
         Form::Complex => "COMPLEX",
@@ -194,6 +212,6 @@ fn side(name: &str, side: &Side, caching: &str, [step, index_step]: [usize; 2]) 
     };
     format!(
         "Side {name} = {{{form}, {caching}, {step}, {index_step}, {len}, {stride}, {period}, {gap}, \
-         {is_vector}, {is_outermost}, {is_chirped}}}"
+         {is_vector}, {is_outermost}, {is_chirped}, {is_flat}}}"
     )
 }

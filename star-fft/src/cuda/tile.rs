@@ -1,9 +1,10 @@
 //! The lines that one block takes, and the stages in which it transforms them.
 
+use super::block::Butterflies;
 use super::exchange::{Exchange, Share};
 use super::factors;
 use super::pass::{Form, Pass};
-use super::tuning::Target;
+use super::tuning::{LINE_BYTES, Target};
 
 #[derive(Clone, Debug)]
 pub(super) struct Tile {
@@ -56,31 +57,22 @@ impl Tile {
 
     /// The lines of a tile of about `usual_bytes`, or more if they are long.
     pub fn width(pass: &Pass, usual_bytes: usize, is_fused: bool, target: &Target) -> usize {
-        let line_bytes = pass.len() * target.point_bytes();
-        let least = match pass.reads_across() || pass.writes_across() {
-            true => target.width_across(pass.len(), is_fused),
-            false => 1,
-        };
-        let width =
-            least.max(usual_bytes / line_bytes).min(target.largest_tile_bytes() / line_bytes);
-        1 << width.ilog2()
+        let least = if pass.is_across() { target.width_across(pass.len(), is_fused) } else { 1 };
+        target.tile_width(pass.len(), least, usual_bytes)
     }
 
-    /// The most points that a thread holds, in a block of that many.
-    pub fn points_per_thread(&self, threads: usize) -> usize {
-        let points =
-            |stage: &Stage| (self.width * stage.share.per_line).div_ceil(threads) * stage.radix;
-        self.stages.iter().map(points).max().unwrap_or(1)
+    pub fn butterflies(&self) -> impl Iterator<Item = Butterflies> {
+        let of = |x: &Stage| Butterflies { count: self.width * x.share.per_line, radix: x.radix };
+        self.stages.iter().map(of)
     }
 }
 
 fn stages(pass: &Pass, target: &Target) -> Vec<Stage> {
-    let mut radices = factors::radices(pass.len(), target);
-    if pass.filter.is_none() && radices.len() == 1 && pass.len() * target.point_bytes() > 16 {
-        // A thread would take a whole line, and neighbours would touch distant memory. A stage of
-        // radix 1 only copies, in memory's order.
-        radices.splice(..0, (!pass.reads_across()).then_some(1));
-        radices.extend((!pass.writes_across() && pass.to.form != Form::Untangled).then_some(1));
+    let mut radices = factors::radices(pass.len(), pass.filter.is_some(), target);
+    if pass.filter.is_none() && pass.len() * target.point_bytes() > 16 {
+        let [before, after] = copying_stages(pass, &radices, target);
+        radices.splice(..0, before.then_some(1));
+        radices.extend(after.then_some(1));
     }
     let middle = pass.filter.is_some().then(|| radices.len() - 1);
     if let Some(middle) = middle {
@@ -92,7 +84,7 @@ fn stages(pass: &Pass, target: &Target) -> Vec<Stage> {
         let is_across = match i {
             0 => pass.reads_across(),
             _ if i + 1 == count => pass.writes_across(),
-            _ => pass.reads_across() || pass.writes_across() || radix == pass.len(),
+            _ => pass.is_across() || radix == pass.len(),
         };
         let share = Share { per_line: pass.len() / radix, is_across };
         let filters = middle == Some(i);
@@ -108,4 +100,19 @@ fn stages(pass: &Pass, target: &Target) -> Vec<Stage> {
         stages[i].reloads = repeats && (count > 3 || radix > 16);
     }
     stages
+}
+
+/// Whether a stage of radix 1, which only copies in memory's order, should come first, and one last.
+/// Without them, neighbouring threads would touch only short runs of memory.
+fn copying_stages(pass: &Pass, radices: &[usize], target: &Target) -> [bool; 2] {
+    let writes_along = !pass.writes_across() && pass.to.form != Form::Untangled;
+    match radices {
+        [_] => [!pass.reads_across(), writes_along],
+        // The first cache joins the parts of a sector that is read, but not of one that is written.
+        [run, _] if pass.turn_order.is_none() => {
+            let run_bytes = run * target.point_bytes();
+            [false, writes_along && run_bytes < LINE_BYTES && run_bytes != LINE_BYTES / 2]
+        }
+        _ => [false; 2],
+    }
 }

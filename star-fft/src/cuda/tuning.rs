@@ -1,4 +1,4 @@
-//! The values by which kernels are shaped and chosen, as measured on an H100.
+//! The values by which kernels are shaped and chosen, as measured on an H100 and an H200.
 
 use star_core::backend::GpuLimits;
 
@@ -7,6 +7,8 @@ pub(super) const MOST_THREADS: usize = 1024;
 /// Those of a multiprocessor, and the most that a thread can have.
 pub(super) const REGISTERS: usize = 65536;
 pub(super) const MOST_REGISTERS: usize = 255;
+/// Points that take more of them make the compiler spill, however many a thread may have.
+pub(super) const MOST_DATA_REGISTERS: usize = 128;
 /// The shared memory that the system takes for each block.
 pub(super) const RESERVED_SHARED_BYTES: usize = 1024;
 /// The bytes that all banks of shared memory give at once, and those of a cache line.
@@ -27,41 +29,52 @@ pub(super) struct Target {
     pub is_double: bool,
 }
 
-/// How a pass meets memory.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Access {
-    /// Each line is contiguous.
-    Along,
-    /// A tile takes a short row from each of many places, `pitch` points apart.
-    Across { pitch: usize, is_fused: bool },
-}
-
 impl Target {
     pub fn point_bytes(&self) -> usize {
         if self.is_double { 16 } else { 8 }
     }
 
-    /// The largest radix that is no prime. Its points take 64 registers; twice as many were slower.
+    /// The usual limit of a radix that is no prime. Its points take 64 registers.
     pub fn largest_radix(&self) -> usize {
         256 / self.point_bytes()
     }
 
-    /// The points that a thread holds, if no radix is larger. A convolution waits for its tables, not
-    /// for memory, and two butterflies of a thread can share their entries.
-    pub fn points_per_thread(&self, convolves: bool) -> usize {
-        self.largest_radix() / if convolves { 1 } else { 2 }
+    /// The limit for a line of that length, which the usual one gives that many stages. Doubles may
+    /// take up to twice the registers, but only to save a stage.
+    pub fn widened_radix(&self, len: usize, stages: usize, convolves: bool) -> usize {
+        match stages {
+            4.. if convolves => 32,
+            3.. if len > 256 => self.largest_radix().max(25),
+            _ => self.largest_radix(),
+        }
     }
 
-    /// The registers that a thread needs for that many points, and those with which it does best.
-    pub fn registers(&self, points: usize, convolves: bool) -> [usize; 2] {
+    /// The points that a thread holds, if no radix is larger. A convolution waits for its tables, not
+    /// for memory, and two butterflies of a thread can share their entries. Floats in a large tile
+    /// would else take so many threads that each had too few registers.
+    pub fn points_per_thread(&self, tile_bytes: usize, convolves: bool) -> usize {
+        let is_crowded = !self.is_double && tile_bytes > RESIDENT_BYTES / 2;
+        self.largest_radix() / if convolves || is_crowded { 1 } else { 2 }
+    }
+
+    /// The registers that so many points take, those that a thread needs for them, and those with
+    /// which it does best.
+    pub fn registers(&self, points: usize, convolves: bool) -> [usize; 3] {
         let data = points * self.point_bytes() / 4;
         let best = (data + if convolves { 48 } else { 32 }).max(2 * data);
-        [data + 16, best.min(MOST_REGISTERS)]
+        [data, data + 16, best.min(MOST_REGISTERS)]
     }
 
-    /// A tile is widened to about this size. Half and twice as much are as fast.
-    pub fn usual_tile_bytes(&self) -> usize {
-        self.largest_tile_bytes().min(32 << 10)
+    /// A tile is widened to about this size. A kernel that only transforms whole lines, once, does
+    /// better with half as much.
+    pub fn usual_tile_bytes(&self, is_simple: bool) -> usize {
+        self.largest_tile_bytes().min(if is_simple { 16 << 10 } else { 32 << 10 })
+    }
+
+    /// The lines of a tile of about `usual_bytes`, or `least` if that is more and they fit.
+    pub fn tile_width(&self, len: usize, least: usize, usual_bytes: usize) -> usize {
+        let line_bytes = len * self.point_bytes();
+        1 << least.max(usual_bytes / line_bytes).min(self.largest_tile_bytes() / line_bytes).ilog2()
     }
 
     /// The largest tile: its points must fit the registers, and with some padding, shared memory.
@@ -85,34 +98,14 @@ impl Target {
         count * self.point_bytes() > if convolves { 2 << 10 } else { 16 << 10 }
     }
 
-    /// What a pass of these radices costs in copies of the data, if a tile can hold its lines.
-    pub fn pass_cost(&self, radices: &[usize], access: Access) -> Option<f64> {
-        let len: usize = radices.iter().product();
-        let (width, narrowness) = match access {
-            Access::Along => (1, 0.0),
-            Access::Across { pitch, is_fused } => {
-                let width = self.width_across(len, is_fused);
-                let is_ragged = !(pitch * self.point_bytes()).is_multiple_of(SECTOR_BYTES);
-                let [aligned, ragged] = match width * self.point_bytes() {
-                    LINE_BYTES => [0.02, 0.1],
-                    SECTOR_BYTES => [0.4, 0.65],
-                    _ => [0.12, 0.3],
-                };
-                (width, if is_ragged { ragged } else { aligned })
-            }
-        };
-        let bytes = width * len * self.point_bytes();
-        let size = 0.06 * (bytes as f64 / RESIDENT_BYTES as f64).powi(2);
-        let stages = 0.02 * radices.len().saturating_sub(2) as f64;
-        let oddness = 0.001 * radices[0].abs_diff(16) as f64;
-        (bytes <= self.largest_tile_bytes()).then_some(1.0 + narrowness + size + stages + oddness)
+    pub fn share_of_cache(&self, bytes: usize) -> f64 {
+        bytes as f64 / self.limits.cache_bytes as f64
     }
 
-    /// The share of their time that passes take when fused, if the cache holds a few such units. Two
-    /// passes then cost 1.3 copies, not 2.
-    pub fn fused_share(&self, unit_bytes: usize) -> Option<f64> {
-        let share_of_cache = unit_bytes as f64 / self.limits.cache_bytes as f64;
-        (share_of_cache <= 0.18).then_some(0.63 + 0.7 * share_of_cache)
+    /// Whether that many passes gain by handing on units of this size through the cache. A third
+    /// needs room for one more, and a convolution for its tables.
+    pub fn fuses(&self, passes: usize, convolves: bool, unit_bytes: usize) -> bool {
+        self.share_of_cache(unit_bytes) <= if passes > 2 || convolves { 0.12 } else { 0.28 }
     }
 
     /// Smaller parts are joined into units of about this size, so that hardly a tile is short.
@@ -120,9 +113,21 @@ impl Target {
         self.limits.cache_bytes / 100
     }
 
-    /// The most data that should wait between two fused passes. A core reads through half the cache
-    /// only, and the input and the output pass through it too.
-    pub fn most_waiting_bytes(&self) -> usize {
-        self.limits.cache_bytes / 4
+    /// The most data that should wait between two of that many fused passes. A core reads through half
+    /// the cache only, and the input and the output pass through it too.
+    pub fn most_waiting_bytes(&self, passes: usize) -> usize {
+        self.limits.cache_bytes / (2 * passes)
+    }
+
+    /// Whether a block asks the cache for a later tile, so that memory is busy while it calculates.
+    /// Four resident blocks see to that themselves, unless odd radices slow them.
+    pub fn fetches_ahead(&self, len: usize, resident: usize, convolves: bool) -> bool {
+        let is_slowed = !convolves && !len.is_power_of_two();
+        len * self.point_bytes() >= 1 << 10 && (resident < 4 || is_slowed)
+    }
+
+    /// How much later that tile is. From twice as far, it is evicted before its turn.
+    pub fn fetched_ahead_bytes(&self) -> usize {
+        self.limits.cache_bytes / 10
     }
 }

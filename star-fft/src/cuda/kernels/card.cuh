@@ -51,6 +51,14 @@ template <Caching CACHING, class Value> DEVICE void write(Value* at, Value value
   else *at = value;
 }
 
+// Has the second cache fetch those bytes, but for unaligned ends. It does nothing before sm_90.
+DEVICE void prefetch(const Real* at, u32 bytes) {
+#if __CUDA_ARCH__ >= 900
+  const u64 start = (u64(at) + 15) / 16 * 16, end = (u64(at) + bytes) / 16 * 16;
+  if (start < end) asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(start), "r"(u32(end - start)));
+#endif
+}
+
 // Counts this block as done, once all its writes can be seen.
 DEVICE void count_block(u32* counter) {
   __syncthreads();

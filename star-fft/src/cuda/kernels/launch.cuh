@@ -15,7 +15,7 @@ struct Arguments {
   // The tile of pass I that starts at `first`, and does not reach `end`.
   template <class P, u32 I> DEVICE Tile tile(Index first, Index end) const {
     const u32 count = end - first < P::WIDTH ? end - first : P::WIDTH;
-    return {from[I], to[I], tables, first, count, Real(sign), Real(scale)};
+    return {from[I], to[I], tables, first, end, count, Real(sign), Real(scale)};
   }
 };
 

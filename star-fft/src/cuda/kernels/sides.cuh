@@ -10,6 +10,8 @@ struct Side {
   u64 step, index_step;
   u64 len, stride, period, gap;
   bool is_vector, is_outermost, is_chirped;
+  // Whether a tile can be copied as if it were one long line.
+  bool is_flat;
 };
 
 // Where a line lies, and its part in the whole transform.
@@ -23,7 +25,8 @@ struct Tile {
   const Real* from;
   Real* to;
   const Complex* tables;
-  Index first_line;
+  // The end is that of its pass, or of its unit if the pass is fused.
+  Index first_line, end;
   u32 lines;
   // An inverse is the conjugate of the transform of the conjugate, so its sign is -1.
   Real sign, scale;
@@ -34,6 +37,8 @@ struct Tile {
   }
 
   template <class P> DEVICE bool has_line(u32 number) const { return !P::HAS_SHORT_TILES || number < lines; }
+
+  template <class P> DEVICE bool has_point(u32 number) const { return !P::HAS_SHORT_TILES || number < lines * P::LEN; }
 };
 
 template <class P> DEVICE Complex read_complex(const Tile& tile, const Real* at) {

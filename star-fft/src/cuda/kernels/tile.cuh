@@ -123,17 +123,30 @@ template <class P> DEVICE void store_untangled(const Tile& tile) {
   }
 }
 
+// Keeps memory busy while this block calculates. A convolution's padding is not in memory.
+template <class P> DEVICE void fetch_later_tile(const Tile& tile) {
+  constexpr u32 POINTS = P::FROM.len < P::LEN && P::FROM.is_chirped ? P::FROM.len : P::LEN;
+  const Index number = tile.first_line + P::AHEAD + threadIdx.x;
+  if (threadIdx.x < P::WIDTH && number < tile.end) prefetch(tile.from + P::line(number).from, POINTS * sizeof(Complex));
+}
+
 template <class P, u32 S> DEVICE void run_stages(const Tile& tile, Turns<P>& turns) {
   constexpr Stage stage = P::STAGES[S];
   constexpr u32 RADIX = stage.radix, SPAN = P::LEN / RADIX;
   constexpr bool IS_LAST = S + 1 == P::STAGE_COUNT, STORES = IS_LAST && P::TO.form != UNTANGLED;
+  // A copy of flat memory has one address for all its rounds, which leaves the registers to the points.
+  constexpr bool COPIES = RADIX == 1 && !stage.is_across;
   typedef Share<P, SPAN, stage.is_across> Butterflies;
 
   Complex x[Butterflies::ROUNDS][RADIX];
   UNROLL for (u32 round = 0; round < Butterflies::ROUNDS; round++) {
     const Butterflies own(round);
     if (!own.exists) continue;
-    if constexpr (S == 0) {
+    if constexpr (S == 0 && COPIES && P::FROM.is_flat) {
+      x[round][0] = {};
+      if (!tile.has_point<P>(round * THREADS + threadIdx.x)) continue;
+      x[round][0] = load_point<P>(tile, P::line(tile.first_line), round * THREADS, threadIdx.x, THREADS);
+    } else if constexpr (S == 0) {
       const Line line = tile.line<P>(own.line);
       UNROLL for (u32 j = 0; j < RADIX; j++) x[round][j] = load_point<P>(tile, line, j * SPAN, own.place, SPAN);
     } else {
@@ -151,7 +164,10 @@ template <class P, u32 S> DEVICE void run_stages(const Tile& tile, Turns<P>& tur
     if constexpr (stage.done > 1) apply_twiddles<P, S>(tile, own.place, x[round]);
     butterfly<RADIX>(x[round]);
     if constexpr (stage.filters) filter_and_turn_back<P, RADIX>(tile, own.line, own.place, x[round]);
-    if constexpr (STORES) {
+    if constexpr (STORES && COPIES && P::TO.is_flat) {
+      if (!tile.has_point<P>(round * THREADS + threadIdx.x)) continue;
+      store_point<P>(tile, P::line(tile.first_line), round * THREADS, threadIdx.x, THREADS, x[round][0]);
+    } else if constexpr (STORES) {
       if (!tile.has_line<P>(own.line)) continue;
       const Line line = tile.line<P>(own.line);
       UNROLL for (u32 j = 0; j < RADIX; j++) {
@@ -164,6 +180,7 @@ template <class P, u32 S> DEVICE void run_stages(const Tile& tile, Turns<P>& tur
       UNROLL for (u32 j = 0; j < RADIX; j++) first[j * APART * exchange.point_step] = x[round][j];
     }
   }
+  if constexpr (S == 0 && P::AHEAD > 0) fetch_later_tile<P>(tile);
   if constexpr (!STORES) __syncthreads();
   if constexpr (!IS_LAST) run_stages<P, S + 1>(tile, turns);
   else if constexpr (!STORES) store_untangled<P>(tile);

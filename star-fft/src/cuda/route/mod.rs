@@ -2,7 +2,7 @@
 
 mod axis;
 
-use super::factors::{self, Method};
+use super::factors::{self, Method, Setting};
 use super::pass::{Buffer, Form, Pass};
 use super::tuning::Target;
 use crate::engine::{Axis, Job, Kind};
@@ -59,13 +59,15 @@ impl Router<'_> {
         let (len, output) = (self.lens[halved], self.output(2));
         let signal = self.as_complex_points(self.input(1), halved);
         let spectrum = |form| Layout { form, ..output.clone() };
-        let Method { mut factors, is_convolution } = self.method(halved, &signal);
+        let Method { factors, is_convolution } = self.method(halved, &signal);
         if signal.form == Form::Real {
             self.axis(halved, &signal, &spectrum(Form::HalfSpectrum));
         } else if factors.len() == 1 {
             self.axis(halved, &signal, &spectrum(Form::Untangled));
         } else if !is_convolution && self.inner(halved, &signal) == 1 && len.is_multiple_of(4) {
             // The last pass takes its lines in pairs, so there must be an even number.
+            let setting = Setting { pairs_lines: true, ..self.setting(halved, &signal) };
+            let mut factors = factors::choose(len / 2, setting, self.target).factors;
             if factors.iter().rev().skip(1).all(|factor| !factor.is_multiple_of(2)) {
                 factors.rotate_right(1);
             }
@@ -126,7 +128,12 @@ impl Router<'_> {
     }
 
     fn method(&self, axis: usize, layout: &Layout) -> Method {
-        factors::choose(self.lens[axis], self.inner(axis, layout), self.target)
+        factors::choose(self.lens[axis], self.setting(axis, layout), self.target)
+    }
+
+    fn setting(&self, axis: usize, layout: &Layout) -> Setting {
+        let (inner, points) = (self.inner(axis, layout), self.lens.iter().product());
+        Setting { inner, points, pairs_lines: false }
     }
 
     /// How many lines lie between two points of an axis.

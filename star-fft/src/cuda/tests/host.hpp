@@ -33,7 +33,19 @@ static void __syncthreads() { swapcontext(&threads[threadIdx.x], &scheduler); }
 static void await_turn() {}
 static Complex look_up(const Complex* entry) { return *entry; }
 
+// From the lowest to the highest of some addresses.
+static struct Span {
+  u64 start, end;
+  void include(const void* at, u64 bytes) {
+    if (u64(at) < start) start = u64(at);
+    if (u64(at) + bytes > end) end = u64(at) + bytes;
+  }
+} reads, prefetches;
+
+static void prefetch(const Real* at, u32 bytes) { prefetches.include(at, bytes); }
+
 template <Caching, class Value> Value read(const Value* at) {
+  reads.include(at, sizeof(Value));
   if (u64(at) % sizeof(Value) != 0) fault = "a misaligned access";
   return *at;
 }
@@ -59,6 +71,7 @@ extern "C" const char* emulate(const Arguments* arguments, u32 blocks, u32 count
   char* const stacks = (char*)malloc(count * STACK_BYTES);
   unsigned char* const memory = (unsigned char*)malloc(shared_bytes + GUARD_BYTES);
   given = arguments, shared = (Complex*)memory, fault = "";
+  reads = prefetches = {~0ull, 0};
   for (blockIdx.x = 0; blockIdx.x < blocks; blockIdx.x++) {
     memset(memory, 0xff, shared_bytes + GUARD_BYTES);
     for (u32 i = 0; i < count; i++) {
@@ -75,6 +88,7 @@ extern "C" const char* emulate(const Arguments* arguments, u32 blocks, u32 count
       if (memory[shared_bytes + i] != 0xff) fault = "a write past shared memory";
     }
   }
+  if (prefetches.start < reads.start || prefetches.end > reads.end) fault = "a prefetch of what is not read";
   free(stacks), free(memory);
   return fault;
 }

@@ -89,6 +89,23 @@ fn emulated_fused_passes_agree_with_the_definition() {
     check_all(cases);
 }
 
+/// Each shape is listed twice, for the two precisions.
+#[test]
+fn emulated_batches_of_whole_lines_agree_with_the_definition() {
+    let twice = |shapes: &[[usize; 2]], limits| -> Vec<_> {
+        shapes.iter().flat_map(|shape| vec![complex(shape, &[1], limits); 2]).collect()
+    };
+    let (copied, prefetched) =
+        (twice(&[[700, 7], [70, 35]], H100), twice(&[[45, 144], [45, 67]], TOY));
+    for case in &copied {
+        assert!(case.schedule::<f64>().kernels[0].to_string().contains(" 1, "), "{case:?}");
+    }
+    for case in &prefetched {
+        assert!(case.schedule::<f64>().kernels[0].lines_ahead > 0, "{case:?}");
+    }
+    check_all([copied, prefetched, twice(&[[3, 500]], H100)].concat());
+}
+
 #[test]
 fn emulated_random_jobs_agree_with_the_definition() {
     let seeds = std::env::var("STAR_TEST_SEEDS").unwrap_or("0..6".into());
@@ -181,6 +198,7 @@ fn every_kind_of_kernel_compiles() {
         real(64, Inverse),
         complex(&[400, 65_537], &[1], H100),
         complex(&[1 << 32], &[0], H100),
+        complex(&[400, 3000], &[1], H100),
     ];
     let sources = |(i, case): (usize, &Case)| match i % 2 {
         0 => case.schedule::<f32>().sources,
