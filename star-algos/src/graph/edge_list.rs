@@ -132,6 +132,20 @@ impl Graph {
         Ok(())
     }
 
+    /// Adds edges of weight 1, faster than one by one.
+    #[doc(hidden)]
+    pub fn add_unit_edges(&mut self, ends: &[[u32; 2]]) -> Result<()> {
+        if let Some(&last) = ends.as_flattened().iter().max() {
+            ensure_vertex(last as usize, self.vertices)?;
+        }
+        match &mut self.weights {
+            WeightList::Ones(count) => *count += ends.len(),
+            weights => ends.iter().for_each(|_| weights.push(Weight::ONE)),
+        }
+        self.ends.extend_from_slice(ends);
+        Ok(())
+    }
+
     /// The same edges, each usable both ways.
     pub fn into_undirected(self) -> Self {
         Self { direction: Direction::Undirected, ..self }

@@ -132,9 +132,7 @@ fn build<'t>(
     let mut builder = Builder::new(names, source, Symmetry::General, options, &text.budget)?;
     builder.expect(ends.iter().map(Vec::len).sum())?;
     let Some(column) = column else {
-        for [from, to] in ends.into_iter().flatten() {
-            builder.add(from as usize, to as usize, Weight::ONE)?;
-        }
+        ends.into_iter().try_for_each(|ends| builder.add_unweighted(&ends))?;
         return Ok(builder);
     };
 
@@ -144,17 +142,27 @@ fn build<'t>(
     let reader = WeightReader::new(text, marked, options.text.decimal, table.delimiter() == b';')?;
     let reader = reader.advising(WEIGHT_REMEDY);
 
+    let read_wave = |wave: &[Chunk]| -> Vec<Result<Vec<Weight>>> {
+        wave.par_iter().map(|chunk| cells(chunk).map(|cell| reader.read(cell)).collect()).collect()
+    };
     let mut ends = ends.into_iter();
-    for wave in chunks.chunks(wave_len()) {
-        let read = |chunk| cells(chunk).map(|cell| reader.read(cell)).collect::<Result<Vec<_>>>();
-        let weights: Vec<_> = wave.par_iter().map(read).collect();
+    let mut add_wave = |wave: &[Chunk], weights: Vec<Result<Vec<Weight>>>| -> Result<()> {
         for ((chunk, weights), ends) in wave.iter().zip(weights).zip(&mut ends) {
             for (row, (weight, [from, to])) in weights?.into_iter().zip(ends).enumerate() {
                 let locate = |error| text.locate(cells(chunk).nth(row).unwrap_or_default(), error);
                 builder.add(from as usize, to as usize, weight).map_err(locate)?;
             }
         }
+        Ok(())
+    };
+    // While one thread takes in a wave, the others read the next.
+    let (mut wave, mut weights) = (&chunks[..0], Vec::new());
+    for next in chunks.chunks(wave_len()) {
+        let (added, read) = rayon::join(|| add_wave(wave, weights), || read_wave(next));
+        added?;
+        (wave, weights) = (next, read);
     }
+    add_wave(wave, weights)?;
     Ok(builder)
 }
 

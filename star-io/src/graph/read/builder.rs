@@ -86,6 +86,12 @@ impl<'a> Builder<'a> {
         self.add_edge(from, to, weight)
     }
 
+    /// Takes in entries that have no weights and no mirror images, and are [expected](Self::expect).
+    pub fn add_unweighted(&mut self, ends: &[[u32; 2]]) -> Result<()> {
+        self.entries += ends.len();
+        Ok(self.graph.add_unit_edges(ends)?)
+    }
+
     fn add_edge(&mut self, from: usize, to: usize, weight: Weight) -> Result<()> {
         let is_weighted = self.weights != WeightSource::Unweighted;
         if let Some(domain) = refuses(self.options.goal, &weight).filter(|_| is_weighted) {

@@ -10,7 +10,7 @@ use star_algos::graph::{self, Graph, Weight};
 
 use super::builder::PURPOSE;
 use super::direction::Arrow;
-use super::short_names::{Key, ShortNames};
+use super::short_names::{Key, ShortNames, is_plain, key_of};
 use super::weights::may_have_thousands;
 use crate::budget::Budget;
 use crate::cell;
@@ -38,11 +38,13 @@ pub(super) struct Name<'t> {
 impl<'t> Name<'t> {
     #[inline]
     pub fn new(text: Cow<'t, str>) -> Self {
-        let text = cell::normalized(text);
-        // Text has no NUL, so a shorter name cannot equal a longer one.
-        let bytes = || text.bytes().fold(0, |key, byte| key << 8 | u64::from(byte));
-        let key = (text.len() <= size_of::<Key>()).then(bytes).and_then(Key::new);
-        Self { text, key }
+        match key_of(&text) {
+            Some(key) if is_plain(key) => Self { text, key: Some(key) },
+            _ => {
+                let text = cell::normalized(text);
+                Self { key: key_of(&text), text }
+            }
+        }
     }
 }
 

@@ -16,6 +16,28 @@ use crate::error::Result;
 /// The bytes of a name, which are not all zero.
 pub(super) type Key = std::num::NonZeroU64;
 
+/// The key of a name that is short enough. Text has no NUL, so a shorter name cannot equal a longer one.
+#[inline]
+pub(super) fn key_of(name: &str) -> Option<Key> {
+    let bytes = name.as_bytes();
+    // Two loads that overlap take the place of a loop, whose end would be mispredicted.
+    Key::new(match (bytes.first_chunk(), bytes.last_chunk()) {
+        _ if bytes.len() > size_of::<Key>() => 0,
+        (Some(&first), Some(&last)) => {
+            let [first, last] = [first, last].map(|half| u64::from(u32::from_le_bytes(half)));
+            first | last << (8 * (bytes.len() - 4))
+        }
+        _ => bytes.iter().rfold(0, |key, &byte| key << 8 | u64::from(byte)),
+    })
+}
+
+/// Whether a key's name is ASCII with no carriage return, and so has no other spelling.
+#[inline]
+pub(super) fn is_plain(key: Key) -> bool {
+    let is_odd = |byte: u8| !byte.is_ascii() | (byte == b'\r');
+    !key.get().to_le_bytes().into_iter().fold(false, |any, byte| any | is_odd(byte))
+}
+
 /// A key and its number, or zeros.
 type Slot = [u64; 2];
 
@@ -101,6 +123,17 @@ impl ShortNames {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_key_holds_the_bytes_of_its_name() {
+        for name in ["a", "ab", "a\rc", "abcd", "abcd\u{e9}", "abcdefg", "abcdefg\r"] {
+            let (key, mut bytes) = (key_of(name).unwrap(), name.as_bytes().to_vec());
+            bytes.resize(8, 0);
+            assert_eq!(key.get().to_le_bytes()[..], bytes);
+            assert_eq!(is_plain(key), name.is_ascii() && !name.contains('\r'), "{name:?}");
+        }
+        assert_eq!([key_of(""), key_of("abcdefghi")], [None; 2]);
+    }
 
     #[test]
     fn every_key_keeps_its_number_as_the_table_grows() {
