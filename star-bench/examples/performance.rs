@@ -57,7 +57,7 @@ fn generate() -> Result<Files> {
         let source = read(format!("{SOURCES}/{name}.jinja"))?;
         Ok(templates
             .render_named_str(name, &source, &context)
-            .map_err(|error| format!("{error:#}"))?)
+            .map_err(|error| error.to_string())?)
     };
 
     let readme = read("README.md")?;
@@ -117,7 +117,8 @@ fn templates(reports: BTreeMap<String, Report>, charts: Arc<Mutex<Files>>) -> En
     // Those that have the targets of the complex shapes on a GPU.
     templates.add_function("shapes", |suite: Item, precision: &str| {
         let mut names = names(&suite, |case| case["has_speed_target"] == true);
-        names.retain(|name| name.starts_with(precision) && !name.contains("real"));
+        let is_plain = |name: &str| !name.contains("real") && !name.contains("host");
+        names.retain(|name| name.starts_with(precision) && is_plain(name));
         names
     });
     let chart = move |run: &str, device: &str, group: &str, plot: &str, caption: &str| {

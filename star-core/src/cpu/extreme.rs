@@ -139,8 +139,8 @@ impl Extreme {
     }
 }
 
-/// The lowest `columns` bits of the value nearest to `ideal`, among the candidates of at most `LINES`
-/// lines. They stay in registers, and no branch depends on a bit, as it would be mispredicted.
+/// The lowest `columns` bits of the value nearest to `ideal`, among the first `LINES` lines of
+/// candidates. They stay in registers, and no branch depends on a bit, as it would be mispredicted.
 ///
 /// # Safety
 /// That of [`Extreme::narrow`].

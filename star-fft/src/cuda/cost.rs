@@ -1,7 +1,8 @@
 //! What passes are expected to cost, in copies of their data.
 //!
-//! The weights come from a least-squares fit to the times of some 1,300 kernels on an H200. The split
-//! that they choose for a length is, on average, 2% slower than the best that was timed.
+//! The weights are rounded from a least-squares fit of these terms to the times of many splits of many
+//! lengths, in batches of 1 GiB on an H200. Narrow rows in a pass by itself count for less than that
+//! fit says, as they do on an H100. A prediction is typically 6% off, so a close choice may be wrong.
 
 use super::block::{Block, Butterflies};
 use super::tuning::{LINE_BYTES, RESIDENT_BYTES, SECTOR_BYTES, Target};

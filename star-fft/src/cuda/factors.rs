@@ -108,7 +108,8 @@ impl Splitter<'_> {
     }
 
     fn cost_of_transform(&self, factors: &[usize], passes: &[Sketch<'_>]) -> Option<f64> {
-        // Nothing is fused in data that the cache holds, and there a third pass would be a loss.
+        // Nothing is fused in data that the cache holds, and there a third pass would be a loss. Two
+        // are priced as fused anyway, so that their split does not depend on the size of the batch.
         let bytes = self.setting.points.saturating_mul(self.target.point_bytes());
         let may_fuse = factors.len() == 2 || bytes > self.target.limits.cache_bytes;
         let (mut total, mut i) = (0.0, 0);

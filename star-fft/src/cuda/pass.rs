@@ -140,7 +140,7 @@ impl Pass {
         self.len() == 1 || self.lines.first().is_some_and(|first| first.to < self.point.to)
     }
 
-    /// Whether either is so.
+    /// Whether it reads or writes across its lines.
     pub fn is_across(&self) -> bool {
         self.reads_across() || self.writes_across()
     }

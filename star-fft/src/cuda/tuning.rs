@@ -39,8 +39,9 @@ impl Target {
         256 / self.point_bytes()
     }
 
-    /// The limit for a line of that length, which the usual one gives that many stages. Doubles may
-    /// take up to twice the registers, but only to save a stage.
+    /// The limit for a line of that length, which the usual one gives that many stages. Only doubles
+    /// have room to widen. Saving a stage repays radices of up to 25 in lines of over 256 points, and
+    /// of 32 only in a long convolution, which goes through its stages twice.
     pub fn widened_radix(&self, len: usize, stages: usize, convolves: bool) -> usize {
         match stages {
             4.. if convolves => 32,
