@@ -14,6 +14,7 @@ mod problem;
 mod ring;
 mod semiring;
 mod sparse;
+mod vectors;
 
 pub use closure::transitive_closure;
 pub use matrix::{Matrix, Routes};

@@ -37,11 +37,17 @@ pub(crate) const NO_VERTEX: u32 = u32::MAX;
 pub(crate) type Progress<'a> = Option<&'a (dyn Fn(f64) + Sync)>;
 
 /// The rounds of one solve on one kind of processor.
-trait Rounds<T> {
+trait Rounds<T: Value> {
     /// The most pivots in a round.
     fn depth(&self) -> usize;
 
     fn round(&mut self, matrix: &mut Matrix<T>, pivots: Range<usize>) -> Result<()>;
+
+    /// All rounds. With nothing between them, they may overlap.
+    fn all(&mut self, matrix: &mut Matrix<T>, progress: Progress<'_>) -> Result<()> {
+        let (n, device) = (matrix.rows(), matrix.device().clone());
+        in_rounds(&device, n, self.depth(), n * n, progress, |pivots| self.round(matrix, pivots))
+    }
 
     /// The entry of each pivot at its step, before the star.
     fn cycles(&self) -> Result<Vec<T>>;
@@ -50,7 +56,7 @@ trait Rounds<T> {
 }
 
 /// A solve, with its working memory.
-pub(crate) struct Engine<'a, T> {
+pub(crate) struct Engine<'a, T: Value> {
     rounds: Box<dyn Rounds<T> + 'a>,
 }
 
@@ -71,8 +77,13 @@ impl<'a, T: Value> Engine<'a, T> {
         Ok(Self { rounds })
     }
 
-    /// Replaces the matrix by its closure. `before_round` may exchange rows that have not been pivots.
-    pub fn run(
+    /// Replaces the matrix by its closure.
+    pub fn run(&mut self, matrix: &mut Matrix<T>, progress: Progress<'_>) -> Result<()> {
+        self.rounds.all(matrix, progress)
+    }
+
+    /// The same, where `before_round` may exchange rows that have not been pivots.
+    pub fn run_exchanging(
         &mut self,
         matrix: &mut Matrix<T>,
         progress: Progress<'_>,
@@ -100,7 +111,7 @@ pub(crate) fn working_bytes<T: Value>(device: &Device, n: usize, is_traced: bool
     let predecessors = if is_traced { Matrix::<u32>::memory_needed(n, n) } else { 0 };
     let entry = size_of::<T>() + if is_traced { size_of::<u32>() } else { 0 };
     let lines = match device.backend().processor() {
-        Processor::Cpu { .. } => cpu::DEPTH,
+        Processor::Cpu { .. } => cpu::PANEL_ROWS,
         Processor::Cuda(_) => 2 * cuda::MOST_DEPTH,
     };
     // Panels are padded to whole tiles, and the history is about as large as that padding.

@@ -68,7 +68,7 @@ fn eliminate<T: Value>(
     inverse.exchange(Axis::Columns, shuffle)?;
     let mut exchanges = Vec::with_capacity(n);
     let mut engine = Engine::new(device, T::algebra(Native::Elimination), &mut inverse, false)?;
-    engine.run(&mut inverse, progress, |inverse, pivots| {
+    engine.run_exchanging(&mut inverse, progress, |inverse, pivots| {
         let mut panel = inverse.read_block(pivots.start..n, pivots.clone())?;
         let chosen =
             device.on_threads(|| choose_rows(&mut panel, pivots.len())).ok_or_else(singular)?;

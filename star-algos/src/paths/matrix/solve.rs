@@ -115,7 +115,7 @@ impl<T: Value> Matrix<T> {
     ) -> Result<Solved<T>> {
         let device = self.device().clone();
         let mut engine = Engine::new(&device, T::algebra(native), &mut self, control.is_traced)?;
-        engine.run(&mut self, control.progress, |_, _| Ok(()))?;
+        engine.run(&mut self, control.progress)?;
         Ok((self, engine.into_predecessors()))
     }
 
@@ -127,7 +127,7 @@ impl<T: Value> Matrix<T> {
     ) -> Result<Solved<T>> {
         let device = self.device().clone();
         let mut engine = Engine::new(&device, algebra, &mut self, control.is_traced)?;
-        engine.run(&mut self, control.progress, |_, _| Ok(()))?;
+        engine.run(&mut self, control.progress)?;
         for (vertex, cycle) in engine.cycles()?.into_iter().enumerate() {
             checks::ensure_converges(algebra, once_more, vertex, cycle)?;
         }

@@ -2,8 +2,11 @@
 
 use std::ops::RangeInclusive;
 
+use star_core::Simd;
+
 use crate::paths::Value;
 use crate::paths::semiring::lanes::Op;
+use crate::paths::vectors::on_vectors;
 
 /// Sums take the host several times as long as all else, and only a summary needs them.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -47,6 +50,16 @@ impl<T: Value> Tally<T> {
     }
 
     pub(super) fn of(entries: &[T], absent: T, detail: Detail) -> Self {
+        // The lanes do not fit in the registers of SSE2.
+        on_vectors(
+            Simd::Avx2,
+            #[inline(always)]
+            || Self::in_lanes(entries, absent, detail),
+        )
+    }
+
+    #[inline(always)]
+    fn in_lanes(entries: &[T], absent: T, detail: Detail) -> Self {
         // Without branches, and in lanes that the compiler makes vectors of.
         const LANES: usize = 16;
         let (mut least, mut greatest) = ([T::GREATEST; LANES], [T::LEAST; LANES]);

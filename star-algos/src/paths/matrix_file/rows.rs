@@ -14,6 +14,7 @@ use super::{DenseGraph, Result};
 use crate::graph::Direction;
 use crate::paths::problem::Entry;
 use crate::paths::sparse;
+use crate::paths::vectors::on_vectors;
 
 /// The most entries that one read takes from a line on its way across the rows.
 const TILE_ROWS: usize = 1024;
@@ -149,7 +150,7 @@ impl<T: Entry> Rows<'_, T> {
         weigh: impl Fn(N) -> T,
     ) {
         let (is_edge, absent) = (self.graph.edge_test::<N>(is_diagonal), self.absent);
-        sparse::on_vectors(
+        on_vectors(
             self.graph.file.simd,
             #[inline(always)]
             move || {

@@ -8,7 +8,7 @@ use super::decimal::Scale;
 use super::number::Number;
 use super::{MatrixFile, Meaning, Reading, Refused, Result};
 use crate::graph::Weight;
-use crate::paths::sparse::on_vectors;
+use crate::paths::vectors::on_vectors;
 
 /// The lines of a task. It is fixed, so that sums round alike on every machine of a ring.
 const LINES_IN_A_TASK: usize = 64;

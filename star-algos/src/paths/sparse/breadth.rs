@@ -9,10 +9,10 @@ use star_core::Simd;
 
 use super::algebra::{Algebra, Cost};
 use super::rows::Row;
-use super::team::on_vectors;
 use crate::arcs::Adjacency;
 use crate::paths::Result;
 use crate::paths::blocked::NO_VERTEX;
+use crate::paths::vectors::on_vectors;
 
 /// The sources of one search.
 pub(crate) const SOURCES: usize = u64::BITS as usize;

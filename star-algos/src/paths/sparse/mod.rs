@@ -17,4 +17,4 @@ pub(crate) use network::{Network, network};
 pub(crate) use reach::closure;
 pub(crate) use rows::{Entries, Row};
 pub(crate) use sweep::SOURCES as SWEEP_SOURCES;
-pub(crate) use team::{Team, host, on_vectors};
+pub(crate) use team::{Team, host};

@@ -3,9 +3,9 @@
 use star_core::Simd;
 
 use super::algebra::{Cost, Number};
-use super::team::on_vectors;
 use crate::paths::Result;
 use crate::paths::problem::{Entry, Goal};
+use crate::paths::vectors::on_vectors;
 
 /// Where the answers for one source go.
 pub(crate) struct Row<'a> {

@@ -2,9 +2,9 @@
 
 use super::algebra::{Algebra, Cost};
 use super::rows::Row;
-use super::team::on_vectors;
 use crate::arcs::{Adjacency, Arcs};
 use crate::paths::Result;
+use crate::paths::vectors::on_vectors;
 
 /// The sources of one sweep: one or two cache lines for each vertex.
 pub(crate) const SOURCES: usize = 16;

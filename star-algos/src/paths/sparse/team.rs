@@ -71,21 +71,3 @@ pub(super) type Worker<'a> = Box<dyn FnMut(&mut [Row<'_>]) -> Result<()> + 'a>;
 pub(crate) fn host(device: &Device) -> Device {
     if device.info().kind == DeviceKind::Cpu { device.clone() } else { Device::cpu() }
 }
-
-/// Runs `work`, which must be `#[inline(always)]`, as compiled for a device's level of SIMD.
-#[inline(always)]
-pub(crate) fn on_vectors<R>(simd: Simd, work: impl FnOnce() -> R) -> R {
-    #[cfg(target_arch = "x86_64")]
-    #[target_feature(enable = "avx2,bmi2")]
-    fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
-        work()
-    }
-    match simd {
-        #[cfg(target_arch = "x86_64")]
-        // SAFETY: the guard has detected these features.
-        Simd::Avx2 | Simd::Avx512 if star_core::Level::avx2().is_some() => unsafe {
-            with_avx2(work)
-        },
-        _ => work(),
-    }
-}

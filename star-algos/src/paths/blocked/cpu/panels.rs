@@ -6,7 +6,7 @@ use star_core::backend::Cores;
 use star_core::{Device, Simd};
 
 use super::tasks::{Band, for_each_band, heights};
-use super::{DEPTH, Kernels, PivotRows, Update};
+use super::{DEPTH, Kernels, PivotRows, Update, for_each_strip};
 use crate::paths::blocked::{Algebra, Panels, runs};
 use crate::paths::{Matrix, Result, Value};
 
@@ -43,7 +43,11 @@ impl<'a, T: Value> HostPanels<'a, T> {
         let (slot, mut cycles) = (self.slot(&round), Vec::new());
         let (algebra, kernels, pivots) = (&self.algebra, &self.kernels, round.clone());
         let rows = PivotRows { algebra, kernels, pivots, columns: self.size, entries, before: &[] };
-        rows.close(self.cores, &mut self.slots.host_mut()?[slot], &mut [], &mut cycles);
+        let panel = &mut self.slots.host_mut()?[slot];
+        let history = rows.history(panel, &mut cycles);
+        for_each_strip(self.cores, kernels, panel, |index, strip| {
+            rows.close_strip(index, &history, strip, &mut []);
+        });
         self.cycles[round].copy_from_slice(&cycles);
         Ok(())
     }
@@ -57,8 +61,7 @@ impl<'a, T: Value> HostPanels<'a, T> {
         // Each task reads all the panels, so a thread that waits for no other takes its rows at once.
         let is_alone = self.cores.count() == 1;
         let heights = if is_alone { vec![rows.len()] } else { heights(self.cores, rows.len()) };
-        for_each_band(self.cores, rows.len(), &heights, (entries, &mut []), |band| {
-            let first_row = rows.start + band.first_row;
+        for_each_band(self.cores, rows.len(), &heights, entries, |top, entries| {
             for round in runs(pivots.clone(), DEPTH) {
                 let update = Update {
                     kernels: &self.kernels,
@@ -68,7 +71,7 @@ impl<'a, T: Value> HostPanels<'a, T> {
                     panel: &slots[self.slot(&round)],
                     panel_before: &[],
                 };
-                let band = Band { first_row, entries: &mut *band.entries, before: &mut [] };
+                let band = Band { first_row: rows.start + top, entries, before: &mut [] };
                 update.advance(band, stride, &round);
             }
         });

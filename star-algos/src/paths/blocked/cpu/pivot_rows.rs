@@ -2,10 +2,8 @@
 
 use std::ops::Range;
 
-use star_core::backend::Cores;
-
 use super::kernels::{Kernels, Line, Steps};
-use super::{Band, DEPTH, for_each_strip, gather, strip_columns, witness};
+use super::{DEPTH, gather, strip_columns, witness};
 use crate::paths::Value;
 use crate::paths::blocked::{Algebra, NO_VERTEX};
 
@@ -21,25 +19,20 @@ pub(super) struct PivotRows<'a, T> {
 }
 
 impl<T: Value> PivotRows<'_, T> {
-    /// Puts the rows' new entries and predecessors in the panel, and appends the pivots to `cycles`.
-    pub fn close(
+    /// Puts some columns of the rows' new entries in their strip, with their predecessors.
+    pub fn close_strip(
         &self,
-        cores: &dyn Cores,
-        panel: &mut [T],
-        panel_before: &mut [u32],
-        cycles: &mut Vec<T>,
+        index: usize,
+        history: &[Line<T>],
+        strip: &mut [T],
+        before: &mut [u32],
     ) {
-        let (width, depth) = (self.kernels.width, self.pivots.len());
-        let history = self.history(panel, cycles);
-        for_each_strip(cores, self.kernels, (panel, panel_before), |band| {
-            let Band { first_row: index, entries: strip, before } = band;
-            self.load(index, strip, before);
-            let strip = &mut strip[..depth * width];
-            match before {
-                [] => self.eliminate(strip, &history, 0..depth),
-                _ => self.eliminate_traced(strip, &history, before),
-            }
-        });
+        self.load(index, strip, before);
+        let strip = &mut strip[..history.len() * self.kernels.width];
+        match before {
+            [] => self.eliminate(strip, history, 0..history.len()),
+            _ => self.eliminate_traced(strip, history, before),
+        }
     }
 
     fn eliminate(&self, strip: &mut [T], history: &[Line<T>], pivots: Range<usize>) {
@@ -65,8 +58,9 @@ impl<T: Value> PivotRows<'_, T> {
         }
     }
 
-    /// Each strip of the diagonal block needs only the steps up to its own last pivot.
-    fn history(&self, scratch: &mut [T], cycles: &mut Vec<T>) -> Vec<Line<T>> {
+    /// Solves the diagonal block, and appends the pivots to `cycles`. Each of its strips needs only the
+    /// steps up to its own last pivot.
+    pub fn history(&self, scratch: &mut [T], cycles: &mut Vec<T>) -> Vec<Line<T>> {
         let (width, depth) = (self.kernels.width, self.pivots.len());
         let mut history = vec![[self.algebra.zero; DEPTH]; depth];
         let strip = &mut scratch[..depth * width];

@@ -16,6 +16,13 @@ pub(super) struct Band<'a, T> {
     pub before: &'a mut [u32],
 }
 
+/// The rows of every task, where no thread waits for the others after its last of a round.
+pub(super) fn even_height(cores: &dyn Cores, rows: usize) -> usize {
+    /// The next panel takes three in a row to make, and should be ready when a round ends.
+    const TASKS_PER_THREAD: usize = 4;
+    (rows / cores.count() / TASKS_PER_THREAD / ROW_STEP * ROW_STEP).clamp(2 * ROW_STEP, MOST_ROWS)
+}
+
 /// The rows of each task. They get fewer towards the end of each thread's share, so that the threads
 /// finish together.
 pub(super) fn heights(cores: &dyn Cores, rows: usize) -> Vec<usize> {
@@ -29,26 +36,26 @@ pub(super) fn heights(cores: &dyn Cores, rows: usize) -> Vec<usize> {
     share.repeat(cores.count())
 }
 
-/// Cuts `rows` rows into bands of these heights, which may reach beyond them, and works on each.
+/// Cuts `rows` rows into bands of these heights, which may reach beyond them, and works on each, given
+/// its first row.
 pub(super) fn for_each_band<T: Send>(
     cores: &dyn Cores,
     rows: usize,
     heights: &[usize],
-    (mut entries, mut before): (&mut [T], &mut [u32]),
-    work: impl Fn(Band<'_, T>) + Sync,
+    mut entries: &mut [T],
+    work: impl Fn(usize, &mut [T]) + Sync,
 ) {
-    let [stride, before_stride] = [entries.len(), before.len()].map(|len| len / rows.max(1));
-    let mut first_row = 0;
+    let (stride, mut end) = (entries.len() / rows.max(1), 0);
     let cut = |&height: &usize| {
-        let height = height.min(rows - first_row);
-        let entries = entries.split_off_mut(..height * stride)?;
-        let band =
-            Band { first_row, entries, before: before.split_off_mut(..height * before_stride)? };
-        first_row += height;
-        (height > 0).then_some(band)
+        let (top, height) = (end, height.min(rows - end));
+        end += height;
+        entries.split_off_mut(..height * stride).filter(|_| height > 0).map(|band| (top, band))
     };
     let bands: Vec<_> = heights.iter().map(cut).map(Mutex::new).collect();
     cores.share_out(bands.len(), &|task| {
-        bands[task].lock().unwrap_or_else(PoisonError::into_inner).take().map(&work);
+        let band = bands[task].lock().unwrap_or_else(PoisonError::into_inner).take();
+        if let Some((top, band)) = band {
+            work(top, band);
+        }
     });
 }

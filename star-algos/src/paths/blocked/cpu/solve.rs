@@ -1,0 +1,125 @@
+//! A solve's working memory, and the threads that run its rounds.
+
+use std::ops::Range;
+use std::sync::{Mutex, OnceLock, RwLock};
+
+use star_core::Simd;
+use star_core::backend::Cores;
+
+use super::board::Board;
+use super::schedule::{Cuts, PANELS, Schedule};
+use super::tasks::even_height;
+use super::work::{Shared, Work};
+use super::{DEPTH, Kernels};
+use crate::paths::blocked::{Algebra, NO_VERTEX, Progress, Rounds, in_rounds};
+use crate::paths::{Matrix, Result, Value};
+
+pub(in crate::paths::blocked) struct Solve<'a, T> {
+    cores: &'a dyn Cores,
+    algebra: Algebra<T>,
+    kernels: Kernels<T>,
+    cuts: Cuts,
+    /// The right panels, with a strip in each row.
+    panels: Matrix<T>,
+    /// The predecessors of the matrix, and those of the panels.
+    trace: Option<(Matrix<u32>, Matrix<u32>)>,
+    cycles: Vec<T>,
+}
+
+impl<'a, T: Value> Solve<'a, T> {
+    pub fn new(
+        simd: Simd,
+        cores: &'a dyn Cores,
+        algebra: Algebra<T>,
+        matrix: &Matrix<T>,
+        is_traced: bool,
+    ) -> Result<Self> {
+        let (kernels, device, size) = ((algebra.cpu)(simd), matrix.device(), matrix.rows());
+        let cuts =
+            Cuts { size, strips: size.div_ceil(kernels.width), height: even_height(cores, size) };
+        let (strips, len) = (PANELS * cuts.strips, DEPTH * kernels.width);
+        let trace = || Ok((tails(matrix, algebra.zero)?, Matrix::zeroed(device, strips, len)?));
+        let trace: Option<Result<_>> = is_traced.then(trace);
+        let (panels, trace) = (Matrix::zeroed(device, strips, len)?, trace.transpose()?);
+        Ok(Self { cores, algebra, kernels, cuts, panels, trace, cycles: Vec::new() })
+    }
+
+    /// Runs the rounds of some pivots, which start at a multiple of `DEPTH`.
+    fn run(
+        &mut self,
+        matrix: &mut Matrix<T>,
+        pivots: Range<usize>,
+        progress: Progress<'_>,
+    ) -> Result<()> {
+        let Self { cores, algebra, kernels, cuts, panels, trace, cycles } = self;
+        let (device, cuts) = (matrix.device().clone(), *cuts);
+        let (before, panels_before) = match trace {
+            Some((before, panels)) => (Shared::of(before)?, Shared::of(panels)?),
+            None => (Shared::empty(), Shared::empty()),
+        };
+        let work = Work {
+            algebra,
+            kernels,
+            cuts,
+            entries: Shared::of(matrix)?,
+            before,
+            panels: Shared::of(panels)?,
+            panels_before,
+            history: RwLock::default(),
+            cycles: Mutex::new(cycles),
+        };
+        let rounds_before = |pivot: usize| pivot.div_ceil(DEPTH);
+        let rounds = rounds_before(pivots.start)..rounds_before(pivots.end);
+        let (board, outcome) = (Board::new(Schedule::new(cuts, rounds)), OnceLock::new());
+        cores.share_out(cores.count().min(cuts.bands()).max(1), &|thread| {
+            let shift = board.join();
+            // SAFETY: the board gives the tasks of one schedule with the work's cuts.
+            let run = |round, task| unsafe { work.run(round, task) };
+            if thread > 0 {
+                shift.work_until(rounds_before(pivots.end), run);
+                return;
+            }
+            outcome.get_or_init(|| {
+                in_rounds(&device, pivots.len(), DEPTH, 0, progress, |round| {
+                    // Only a panic makes another thread leave early, and the caller gets that instead.
+                    let is_done = shift.work_until(rounds_before(pivots.start + round.end), run);
+                    let stopped = star_core::Error::from(star_core::ErrorKind::Interrupted);
+                    if is_done { Ok(()) } else { Err(stopped.into()) }
+                })
+            });
+        });
+        outcome.into_inner().expect("task 0 has run")
+    }
+}
+
+impl<T: Value> Rounds<T> for Solve<'_, T> {
+    fn depth(&self) -> usize {
+        DEPTH
+    }
+
+    fn round(&mut self, matrix: &mut Matrix<T>, pivots: Range<usize>) -> Result<()> {
+        self.run(matrix, pivots, None)
+    }
+
+    fn all(&mut self, matrix: &mut Matrix<T>, progress: Progress<'_>) -> Result<()> {
+        self.run(matrix, 0..self.cuts.size, progress)
+    }
+
+    fn cycles(&self) -> Result<Vec<T>> {
+        Ok(self.cycles.clone())
+    }
+
+    fn into_predecessors(self: Box<Self>) -> Option<Matrix<u32>> {
+        self.trace.map(|(before, _)| before)
+    }
+}
+
+/// The predecessors on paths of one arc.
+fn tails<T: Value>(matrix: &Matrix<T>, zero: T) -> Result<Matrix<u32>> {
+    let (n, weights) = (matrix.rows(), matrix.host()?);
+    Matrix::from_fn(matrix.device(), n, n, |tail, before| {
+        for (before, &weight) in before.iter_mut().zip(&weights[tail * matrix.stride()..]) {
+            *before = if weight == zero { NO_VERTEX } else { tail as u32 };
+        }
+    })
+}
