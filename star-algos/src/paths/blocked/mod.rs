@@ -111,7 +111,7 @@ pub(crate) fn working_bytes<T: Value>(device: &Device, n: usize, is_traced: bool
     let predecessors = if is_traced { Matrix::<u32>::memory_needed(n, n) } else { 0 };
     let entry = size_of::<T>() + if is_traced { size_of::<u32>() } else { 0 };
     let lines = match device.backend().processor() {
-        Processor::Cpu { .. } => cpu::PANEL_ROWS,
+        Processor::Cpu { .. } => cpu::DEPTH,
         Processor::Cuda(_) => 2 * cuda::MOST_DEPTH,
     };
     // Panels are padded to whole tiles, and the history is about as large as that padding.

@@ -33,8 +33,6 @@ use crate::paths::{Matrix, Result, Value};
 /// The pivots in a round. More would not leave a strip in the first cache, and would lengthen the
 /// first phase, which one thread runs; fewer would pass over the matrix more often.
 pub(super) const DEPTH: usize = 128;
-/// The rows in a solve's right panels.
-pub(super) const PANEL_ROWS: usize = schedule::PANELS * DEPTH;
 
 pub(super) fn multiply<T: Value>(
     simd: Simd,

@@ -7,9 +7,6 @@ use std::ops::Range;
 
 use super::DEPTH;
 
-/// One is read while the next is made.
-pub(super) const PANELS: usize = 2;
-
 /// A part of one round, for one thread.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Task {
@@ -26,6 +23,8 @@ pub(super) enum Task {
 pub(super) struct Cuts {
     pub size: usize,
     pub strips: usize,
+    /// Rounds take these in turn. With one, they cannot overlap.
+    pub panels: usize,
     /// The rows of a band.
     pub height: usize,
 }
@@ -41,6 +40,12 @@ impl Cuts {
 
     pub fn pivots(self, round: usize) -> Range<usize> {
         round * DEPTH..self.size.min((round + 1) * DEPTH)
+    }
+
+    /// Which of all panels' strips are those of a round.
+    pub fn panel(self, round: usize) -> Range<usize> {
+        let first = round % self.panels * self.strips;
+        first..first + self.strips
     }
 
     fn pivot_bands(self, round: usize) -> Range<usize> {
@@ -105,7 +110,7 @@ impl Schedule {
         let round = self.closing;
         let task = match self.parts_taken {
             0 => {
-                let has_panel = round < self.end.min(self.finished + PANELS);
+                let has_panel = round < self.end.min(self.finished + self.cuts.panels);
                 let is_ready = |band: usize| self.reached[band] == round;
                 (has_panel && self.cuts.pivot_bands(round).all(is_ready)).then_some(Task::History)
             }
@@ -146,7 +151,7 @@ mod tests {
         };
         match task {
             Task::History => (earlier(1).map(bands_of(cuts.pivots(round))).into_iter().flatten())
-                .chain(earlier(PANELS).map(bands_of(0..cuts.size)).into_iter().flatten())
+                .chain(earlier(cuts.panels).map(bands_of(0..cuts.size)).into_iter().flatten())
                 .chain(earlier(1).into_iter().flat_map(strips))
                 .collect(),
             Task::Strip(_) => vec![(round, Task::History)],
@@ -159,7 +164,8 @@ mod tests {
         let mut random = StdRng::seed_from_u64(1);
         for _ in 0..300 {
             let (size, strips) = (random.random_range(1..900_usize), random.random_range(1..6));
-            let cuts = Cuts { size, strips, height: random.random_range(1..200) };
+            let (panels, height) = (random.random_range(1..=2), random.random_range(1..200));
+            let cuts = Cuts { size, strips, panels, height };
             let end = size.div_ceil(DEPTH);
             let (first, threads) = (random.random_range(0..end), random.random_range(1..40));
             let mut schedule = Schedule::new(cuts, first..end);
@@ -184,7 +190,8 @@ mod tests {
 
     #[test]
     fn a_stalled_band_does_not_keep_the_others_from_the_next_round() {
-        let mut schedule = Schedule::new(Cuts { size: 1024, strips: 4, height: 32 }, 0..8);
+        let mut schedule =
+            Schedule::new(Cuts { size: 1024, strips: 4, panels: 2, height: 32 }, 0..8);
         let mut later_bands = 0;
         while let Some((round, task)) = schedule.take() {
             later_bands += usize::from(round == 1 && matches!(task, Task::Band(_)));

@@ -7,7 +7,7 @@ use star_core::Simd;
 use star_core::backend::Cores;
 
 use super::board::Board;
-use super::schedule::{Cuts, PANELS, Schedule};
+use super::schedule::{Cuts, Schedule};
 use super::tasks::even_height;
 use super::work::{Shared, Work};
 use super::{DEPTH, Kernels};
@@ -35,12 +35,16 @@ impl<'a, T: Value> Solve<'a, T> {
         is_traced: bool,
     ) -> Result<Self> {
         let (kernels, device, size) = ((algebra.cpu)(simd), matrix.device(), matrix.rows());
-        let cuts =
-            Cuts { size, strips: size.div_ceil(kernels.width), height: even_height(cores, size) };
-        let (strips, len) = (PANELS * cuts.strips, DEPTH * kernels.width);
-        let trace = || Ok((tails(matrix, algebra.zero)?, Matrix::zeroed(device, strips, len)?));
-        let trace: Option<Result<_>> = is_traced.then(trace);
-        let (panels, trace) = (Matrix::zeroed(device, strips, len)?, trace.transpose()?);
+        let (strips, height) = (size.div_ceil(kernels.width), even_height(cores, size));
+        let before = is_traced.then(|| tails(matrix, algebra.zero)).transpose()?;
+        let with_panels = |panels: usize| -> Result<_> {
+            let (rows, len) = (panels * strips, DEPTH * kernels.width);
+            let before = is_traced.then(|| Matrix::zeroed(device, rows, len)).transpose()?;
+            Ok((Cuts { size, strips, panels, height }, Matrix::zeroed(device, rows, len)?, before))
+        };
+        // The second panel only saves time, so a lack of memory does without it.
+        let (cuts, panels, panels_before) = with_panels(2).or_else(|_| with_panels(1))?;
+        let trace = before.zip(panels_before);
         Ok(Self { cores, algebra, kernels, cuts, panels, trace, cycles: Vec::new() })
     }
 

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError, RwLock};
 use star_core::Element;
 
 use super::kernels::Line;
-use super::schedule::{Cuts, PANELS, Task};
+use super::schedule::{Cuts, Task};
 use super::{Band, Kernels, PivotRows, Update};
 use crate::paths::blocked::Algebra;
 use crate::paths::{Matrix, Result, Value};
@@ -31,8 +31,7 @@ impl<T: Value> Work<'_, T> {
     /// The task was taken from a [`Schedule`] with these cuts, and no other has unfinished tasks here.
     pub unsafe fn run(&self, round: usize, task: Task) {
         let &Self { algebra, kernels, cuts, .. } = self;
-        let (pivots, columns) = (cuts.pivots(round), cuts.size);
-        let panel = round % PANELS * cuts.strips..(round % PANELS + 1) * cuts.strips;
+        let (pivots, panel, columns) = (cuts.pivots(round), cuts.panel(round), cuts.size);
         let strip = |index: usize| panel.start + index..panel.start + index + 1;
         // SAFETY: each task borrows only what `Task` says, and the schedule keeps the others off that.
         unsafe {
