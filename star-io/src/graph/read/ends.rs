@@ -11,8 +11,10 @@ use crate::graph::GraphOptions;
 use crate::graph::names::Names;
 use crate::table::{Cell, Chunk, CsvTable};
 
-/// Rows whose names are fetched together.
+/// Rows that are read, and their names fetched, before those are sought.
 const BATCH: usize = 128;
+/// A new name is fetched while so many before it are numbered.
+const LEAD: usize = 16;
 
 /// For each chunk of a table, the two ends of each row.
 pub(super) type Ends = Vec<Vec<[u32; 2]>>;
@@ -28,7 +30,9 @@ impl Arcs {
     /// Takes ends as `roster` has numbered them.
     pub fn in_order(mut ends: Ends, roster: Roster<'_>) -> Self {
         let Ordered { names, vertices, notes } = roster.into_ordered();
-        renumber(&mut ends, |number| vertices[number as usize]);
+        if let Some(vertices) = vertices {
+            renumber(&mut ends, |number| vertices[number as usize]);
+        }
         Self { ends, names, notes }
     }
 }
@@ -104,11 +108,9 @@ impl<'t> EndReader<'_, 't> {
                     return Err(self.undeclared(chunk, *row, name, file));
                 }
                 let mut new = new.into_iter();
-                while new.len() > 0 {
-                    roster.fetch(new.as_slice().iter().take(BATCH).map(|(.., name)| name));
-                    for (row, end, name) in new.by_ref().take(BATCH) {
-                        ends[row][end] = roster.number(name)?;
-                    }
+                while let Some((row, end, name)) = new.next() {
+                    new.as_slice().get(LEAD).inspect(|(.., later)| roster.fetch(later));
+                    ends[row][end] = roster.number(name)?;
                 }
                 all.push(ends);
             }
@@ -122,12 +124,13 @@ impl<'t> EndReader<'_, 't> {
         let mut row = 0;
         while let Some((offset, cells)) = rows.next_checked() {
             let start = usize::from(self.columns.points_back(cells));
-            let [first, second] = self.cells(offset, cells)?;
-            batch.push((row, start, Name::new(first.text())));
-            batch.push((row, 1 - start, Name::new(second.text())));
+            for (cell, end) in self.cells(offset, cells)?.into_iter().zip([start, 1 - start]) {
+                let name = Name::new(cell.text());
+                roster.fetch(&name);
+                batch.push((row, end, name));
+            }
             row += 1;
             if row % BATCH == 0 || row == chunk.rows.len() {
-                roster.fetch(batch.iter().map(|(.., name)| name));
                 for (row, end, name) in batch.drain(..) {
                     match roster.find(&name) {
                         Some(number) => found.ends[row][end] = number,

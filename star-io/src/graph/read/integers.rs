@@ -1,6 +1,9 @@
 //! Vertices whose names are plain integers. A bit for each integer orders them with no hash table
 //! and no sort, and stays in the cache for millions of vertices.
 
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
+
 use rayon::prelude::*;
 
 use super::builder::PURPOSE;
@@ -37,13 +40,18 @@ impl Ranking {
         if len > ends.iter().map(Vec::len).sum() {
             return Ok(None);
         }
-        let mut words: Vec<[u32; 2]> = budget.zeros(len, PURPOSE)?;
-        for &integer in ends.iter().flat_map(|ends| ends.as_flattened()) {
-            words[integer as usize / 32][0] |= 1 << (integer % 32);
-        }
-        let mut count = 0;
-        for [members, below] in &mut words {
-            *below = count;
+        let mut set = budget.vec(len, PURPOSE)?;
+        set.resize_with(len, AtomicU32::default);
+        ends.par_iter().flat_map_iter(|ends| ends.as_flattened()).for_each(|&integer| {
+            let (word, bit) = (&set[integer as usize / 32], 1 << (integer % 32));
+            // Most are members already, and only a write takes the word from other threads' caches.
+            if word.load(Relaxed) & bit == 0 {
+                word.fetch_or(bit, Relaxed);
+            }
+        });
+        let (mut words, mut count) = (budget.vec(len, PURPOSE)?, 0);
+        for members in set.into_iter().map(AtomicU32::into_inner) {
+            words.push([members, count]);
             count += members.count_ones();
         }
         budget.claim(count as usize * BYTES_PER_NAME, PURPOSE)?;

@@ -51,8 +51,8 @@ impl<'t> Name<'t> {
 /// The vertices in their final order.
 pub(super) struct Ordered {
     pub names: Names,
-    /// The vertex of each number that the roster gave out.
-    pub vertices: Vec<u32>,
+    /// The vertex of each number that the roster gave out, unless that is the number itself.
+    pub vertices: Option<Vec<u32>>,
     pub notes: Vec<String>,
 }
 
@@ -74,9 +74,10 @@ impl<'t> Roster<'t> {
         }
     }
 
-    /// Speeds up the search for `names`, which are few enough to stay in the cache.
-    pub fn fetch<'n>(&self, names: impl Iterator<Item = &'n Name<'n>>) {
-        self.short.fetch(names.filter_map(|name| name.key));
+    /// Speeds up a search for `name` that comes a little later.
+    #[inline]
+    pub fn fetch(&self, name: &Name<'_>) {
+        name.key.into_iter().for_each(|key| self.short.fetch(key));
     }
 
     /// The number of `name`, which is the next one if it is new.
@@ -114,7 +115,7 @@ impl<'t> Roster<'t> {
             Some(values) => by_value(names, values),
             None => Ordered {
                 notes: odd_name_note(&names).into_iter().chain(near_twins_note(&names)).collect(),
-                vertices: (0..names.len() as u32).collect(),
+                vertices: None,
                 names: names.iter().collect(),
             },
         }
@@ -147,7 +148,7 @@ fn by_value(mut names: Vec<Cow<'_, str>>, values: Vec<Weight>) -> Ordered {
     let twins = twins.map(|pair| twins_note(&names[pair[0].1], &names[pair[1].1]));
     Ordered {
         names: order.chunk_by(same_name).map(|spellings| &names[spellings[0].1]).collect(),
-        vertices,
+        vertices: Some(vertices),
         notes: respelled.into_iter().chain(twins).collect(),
     }
 }

@@ -1,13 +1,15 @@
 //! The numbers of names of up to 8 bytes.
 //!
 //! Among millions of names each search waits for memory, and a general table lets nobody fetch
-//! ahead. Here a name is its own key, and [`ShortNames::fetch`] waits for many at once.
+//! ahead. Here a name is its own key, and its bucket arrives while later names are read.
 
 use std::hash::BuildHasher;
-use std::hint::black_box;
+use std::ptr;
 
+use bytemuck::{Pod, Zeroable};
 use foldhash::quality::RandomState;
 use memmap2::MmapMut;
+use star_core::cache;
 
 use super::builder::PURPOSE;
 use crate::budget;
@@ -38,14 +40,21 @@ pub(super) fn is_plain(key: Key) -> bool {
     !key.get().to_le_bytes().into_iter().fold(false, |any, byte| any | is_odd(byte))
 }
 
-/// A key and its number, or zeros.
-type Slot = [u64; 2];
+/// So many keys and their numbers fill a line of the cache.
+const SLOTS: usize = 5;
+/// On average a bucket holds no more, so that few overflow.
+const USUAL_KEYS: usize = 3;
+const FIRST_BUCKETS: usize = 64;
 
-const FIRST_SLOTS: usize = 256;
-/// A search seldom goes further than this past its first slot.
-const USUAL_PROBES: usize = 3;
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Bucket {
+    keys: [u64; SLOTS],
+    numbers: [u32; SLOTS],
+    len: u32,
+}
 
-/// Open addressing, in a power of two of slots of which at most three quarters are taken.
+/// A power of two of buckets. A key whose own is full goes to the next.
 pub(super) struct ShortNames {
     /// Mapped once there is a name. Without huge pages, every search would miss the TLB too.
     memory: Option<MmapMut>,
@@ -59,64 +68,69 @@ impl ShortNames {
     }
 
     #[inline]
-    fn slots(&self) -> &[Slot] {
-        self.memory.as_ref().map_or(&[[0; 2]], |memory| bytemuck::cast_slice(memory))
+    fn buckets(&self) -> &[Bucket] {
+        self.memory.as_ref().map_or(&[], |memory| bytemuck::cast_slice(memory))
     }
 
-    /// The slot that has `key`, or that would take it.
+    /// The buckets that may have `key`, in order.
     #[inline]
-    fn place(&self, key: u64) -> usize {
-        let (slots, mut place) = (self.slots(), self.hasher.hash_one(key) as usize);
-        loop {
-            place &= slots.len() - 1;
-            if slots[place][0] == key || slots[place][0] == 0 {
-                return place;
-            }
-            place += 1;
-        }
+    fn places(&self, key: u64) -> impl Iterator<Item = usize> + use<> {
+        let (count, home) = (self.buckets().len(), self.hasher.hash_one(key) as usize);
+        (0..count).map(move |step| home.wrapping_add(step) & (count - 1))
     }
 
-    /// Brings the slots of `keys` into the cache. No branch depends on one, so the loads overlap.
-    pub fn fetch(&self, keys: impl Iterator<Item = Key>) {
-        let slots = self.slots();
-        let load = |place: usize| slots[place & (slots.len() - 1)][0];
-        let homes = keys.map(|key| self.hasher.hash_one(key.get()) as usize);
-        black_box(
-            homes.fold(0, |all, home| all ^ load(home) ^ load(home.wrapping_add(USUAL_PROBES))),
-        );
+    /// Starts to bring the bucket of `key` into the cache.
+    #[inline]
+    pub fn fetch(&self, key: Key) {
+        if let Some(home) = self.places(key.get()).next() {
+            cache::prefetch(ptr::from_ref(&self.buckets()[home]).addr());
+        }
     }
 
     #[inline]
     pub fn get(&self, key: Key) -> Option<u32> {
-        let [found, number] = self.slots()[self.place(key.get())];
-        (found != 0).then_some(number as u32)
+        for place in self.places(key.get()) {
+            let Bucket { keys, numbers, len } = &self.buckets()[place];
+            // A branch on each slot would often be mispredicted.
+            let is_key = |slot: usize| u32::from(keys[slot] == key.get()) << slot;
+            let found = (0..SLOTS).fold(0, |found, slot| found | is_key(slot));
+            if found != 0 || *len < SLOTS as u32 {
+                return numbers.get(found.trailing_zeros() as usize).copied();
+            }
+        }
+        None
     }
 
     /// Adds a key that it lacks.
     pub fn insert(&mut self, key: Key, number: u32) -> Result<()> {
-        if 4 * (self.len + 1) > 3 * self.slots().len() {
+        if self.len == USUAL_KEYS * self.buckets().len() {
             self.grow()?;
         }
         self.len += 1;
-        self.put([key.get(), number.into()]);
+        self.put(key.get(), number);
         Ok(())
     }
 
     fn grow(&mut self) -> Result<()> {
-        let bytes = FIRST_SLOTS.max(2 * self.slots().len()) * size_of::<Slot>();
+        let bytes = FIRST_BUCKETS.max(2 * self.buckets().len()) * size_of::<Bucket>();
         let larger = MmapMut::map_anon(bytes).map_err(|_| budget::refused(bytes, PURPOSE))?;
         #[cfg(target_os = "linux")]
         let _ = larger.advise(memmap2::Advice::HugePage);
-        if let Some(smaller) = self.memory.replace(larger) {
-            let slots = bytemuck::cast_slice::<_, Slot>(&smaller);
-            slots.iter().filter(|slot| slot[0] != 0).for_each(|&slot| self.put(slot));
+        let Some(smaller) = self.memory.replace(larger) else { return Ok(()) };
+        for Bucket { keys, numbers, len } in bytemuck::cast_slice(&smaller) {
+            (0..*len as usize).for_each(|slot| self.put(keys[slot], numbers[slot]));
         }
         Ok(())
     }
 
-    fn put(&mut self, slot: Slot) {
-        let place = self.place(slot[0]);
-        bytemuck::cast_slice_mut(self.memory.as_deref_mut().unwrap_or_default())[place] = slot;
+    fn put(&mut self, key: u64, number: u32) {
+        let mut places = self.places(key);
+        let buckets: &mut [Bucket] =
+            bytemuck::cast_slice_mut(self.memory.as_deref_mut().unwrap_or_default());
+        let place = places.find(|&place| buckets[place].len < SLOTS as u32);
+        let Bucket { keys, numbers, len } = &mut buckets[place.expect("the table is never full")];
+        (keys[*len as usize], numbers[*len as usize]) = (key, number);
+        *len += 1;
     }
 }
 
