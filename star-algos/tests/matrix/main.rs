@@ -14,3 +14,4 @@ mod own_semirings;
 mod products;
 mod ring;
 mod storage;
+mod threads;

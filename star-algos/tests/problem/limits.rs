@@ -127,9 +127,15 @@ fn progress_rises_to_one(device: &Device) {
 
 fn an_interrupt_ends_a_solve(device: &Device) {
     let (graph, own) = (expander(1200), another(device, Options::default()));
-    for method in METHODS {
-        let problem =
-            Problem::new(&graph, Goal::Shortest).method(method).progress(|_| own.interrupt());
+    // A GPU queues rounds so small all at once.
+    let midway = is_cpu(device).then_some((Method::Blocked, 0.3));
+    for (method, least_share) in METHODS.into_iter().map(|method| (method, 0.0)).chain(midway) {
+        let interrupt = |share| {
+            if share >= least_share {
+                own.interrupt();
+            }
+        };
+        let problem = Problem::new(&graph, Goal::Shortest).method(method).progress(interrupt);
         let Some(ErrorKind::Device(error)) = failure(&problem.all_pairs(&own)) else {
             panic!("{method} went on")
         };

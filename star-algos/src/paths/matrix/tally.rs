@@ -50,7 +50,7 @@ impl<T: Value> Tally<T> {
     }
 
     pub(super) fn of(entries: &[T], absent: T, detail: Detail) -> Self {
-        // The lanes do not fit in the registers of SSE2.
+        // The lanes do not fit in the registers of SSE2. A row has no device to name a level.
         on_vectors(
             Simd::Avx2,
             #[inline(always)]

@@ -1,14 +1,14 @@
 //! A solve's working memory, and the threads that run its rounds.
 
 use std::ops::Range;
-use std::sync::{Mutex, OnceLock, RwLock};
+use std::sync::{Mutex, RwLock};
 
 use star_core::Simd;
 use star_core::backend::Cores;
 
 use super::board::Board;
 use super::schedule::{Cuts, Schedule};
-use super::tasks::even_height;
+use super::tasks::{even_height, with_helpers};
 use super::work::{Shared, Work};
 use super::{DEPTH, Kernels};
 use crate::paths::blocked::{Algebra, NO_VERTEX, Progress, Rounds, in_rounds};
@@ -31,9 +31,11 @@ impl<'a, T: Value> Solve<'a, T> {
         simd: Simd,
         cores: &'a dyn Cores,
         algebra: Algebra<T>,
-        matrix: &Matrix<T>,
+        matrix: &mut Matrix<T>,
         is_traced: bool,
     ) -> Result<Self> {
+        // A clone gets its own entries now, before the panels take what memory is left.
+        matrix.host_mut()?;
         let (kernels, device, size) = ((algebra.cpu)(simd), matrix.device(), matrix.rows());
         let (strips, height) = (size.div_ceil(kernels.width), even_height(cores, size));
         let before = is_traced.then(|| tails(matrix, algebra.zero)).transpose()?;
@@ -74,25 +76,19 @@ impl<'a, T: Value> Solve<'a, T> {
         };
         let rounds_before = |pivot: usize| pivot.div_ceil(DEPTH);
         let rounds = rounds_before(pivots.start)..rounds_before(pivots.end);
-        let (board, outcome) = (Board::new(Schedule::new(cuts, rounds)), OnceLock::new());
-        cores.share_out(cores.count().min(cuts.bands()).max(1), &|thread| {
+        let board = Board::new(Schedule::new(cuts, rounds));
+        // SAFETY: the board gives the tasks of one schedule with the work's cuts.
+        let run = |round, task| unsafe { work.run(round, task) };
+        let help = || _ = board.join().work_until(rounds_before(pivots.end), run);
+        with_helpers(*cores, cuts.bands(), &help, || {
             let shift = board.join();
-            // SAFETY: the board gives the tasks of one schedule with the work's cuts.
-            let run = |round, task| unsafe { work.run(round, task) };
-            if thread > 0 {
-                shift.work_until(rounds_before(pivots.end), run);
-                return;
-            }
-            outcome.get_or_init(|| {
-                in_rounds(&device, pivots.len(), DEPTH, 0, progress, |round| {
-                    // Only a panic makes another thread leave early, and the caller gets that instead.
-                    let is_done = shift.work_until(rounds_before(pivots.start + round.end), run);
-                    let stopped = star_core::Error::from(star_core::ErrorKind::Interrupted);
-                    if is_done { Ok(()) } else { Err(stopped.into()) }
-                })
-            });
-        });
-        outcome.into_inner().expect("task 0 has run")
+            in_rounds(&device, pivots.len(), DEPTH, cuts.size.pow(2), progress, |some| {
+                // Only a panic makes a helper leave early, and the caller gets that instead.
+                let is_done = shift.work_until(rounds_before(pivots.start + some.end), run);
+                let stopped = || star_core::Error::from(star_core::ErrorKind::Interrupted).into();
+                is_done.then_some(()).ok_or_else(stopped)
+            })
+        })
     }
 }
 

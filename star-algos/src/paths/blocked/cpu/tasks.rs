@@ -2,6 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
+use rayon::Scope;
 use star_core::backend::Cores;
 
 /// A multiple of each tile's height.
@@ -16,9 +17,9 @@ pub(super) struct Band<'a, T> {
     pub before: &'a mut [u32],
 }
 
-/// The rows of every task, where no thread waits for the others after its last of a round.
+/// The rows of every task, where rounds overlap and so threads need not finish together.
 pub(super) fn even_height(cores: &dyn Cores, rows: usize) -> usize {
-    /// The next panel takes three in a row to make, and should be ready when a round ends.
+    /// A round must outlast the steps to the next panel: its pivots' bands, history and strips.
     const TASKS_PER_THREAD: usize = 4;
     (rows / cores.count() / TASKS_PER_THREAD / ROW_STEP * ROW_STEP).clamp(2 * ROW_STEP, MOST_ROWS)
 }
@@ -58,4 +59,22 @@ pub(super) fn for_each_band<T: Send>(
             work(top, band);
         }
     });
+}
+
+/// Runs `lead` on this thread and `help` on others, up to `most` threads in all. One that is busy joins
+/// whenever it comes free, which matters more to a long job than how soon the first ones start.
+pub(super) fn with_helpers<'a, R>(
+    cores: &dyn Cores,
+    most: usize,
+    help: &'a (dyn Fn() + Sync),
+    lead: impl FnOnce() -> R,
+) -> R {
+    let start = |scope: &Scope<'a>| {
+        (1..cores.count().min(most)).for_each(|_| scope.spawn(|_| help()));
+        lead()
+    };
+    match cores.pool() {
+        Some(pool) => pool.in_place_scope(start),
+        None => rayon::in_place_scope(start),
+    }
 }

@@ -28,7 +28,7 @@ pub(super) struct Work<'a, T> {
 
 impl<T: Value> Work<'_, T> {
     /// # Safety
-    /// The task was taken from a [`Schedule`] with these cuts, and no other has unfinished tasks here.
+    /// The task is an unfinished one of a schedule with these cuts, and no other schedule's are running.
     pub unsafe fn run(&self, round: usize, task: Task) {
         let &Self { algebra, kernels, cuts, .. } = self;
         let (pivots, panel, columns) = (cuts.pivots(round), cuts.panel(round), cuts.size);
