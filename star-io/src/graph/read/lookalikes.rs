@@ -65,11 +65,12 @@ fn labelled_side(table: &CsvTable, rows: usize) -> Option<usize> {
                 _ => is_entry(cell),
             })
     } else if rows == side + 1 {
-        // A header of numbers passes for a row, but for the word in its corner.
+        // The header has passed for a row. Three arcs could by chance start as the first one goes on.
         let top: Vec<_> = table.all_rows().next_checked()?.1.iter().map(|c| c.bare()).collect();
         !is_numeric(top[0])
-            && all_rows(table, |row, cells| {
-                cells[0].bare() == top[row] && cells[1..].iter().all(|c| is_entry(c.bare()))
+            && all_cells(table, |row, column, cell| match column {
+                0 => cell == top[row],
+                _ => row == 0 || side >= FEW_COLUMNS || is_entry(cell),
             })
     } else {
         false

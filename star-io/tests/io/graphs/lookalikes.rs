@@ -17,10 +17,16 @@ fn an_adjacency_matrix_is_not_taken_for_arcs() {
         ",a,b\na,0,1\nb,1,0\n",
         ",0,1\n0,0,1\n1,1,0\n",
         "id,1,2,3\n1,0,1,0\n2,1,0,1\n3,0,1,0\n",
+        // Distances and predecessors, as `star paths` writes them.
+        "from,Oban,Tiree\nOban,0,4.2\nTiree,inf,0\n",
+        "from,a,b,c\na,,a,b\nb,b,,b\nc,,,\n",
     ];
+    let unweighted = with(|options| options.unweighted = true);
     for matrix in matrices {
         assert_refused(read(matrix), &["looks like a matrix", "--format csv"]);
+        assert_refused(read_with(matrix, &unweighted), &["looks like a matrix"]);
     }
+    assert_eq!(edges(read_with("a b c\nb c x\nc a y\n", &unweighted)), "a>b:1 b>c:1 c>a:1");
     for matrix in ["0 5\n7 0\n", "4 2 0\n0 0 3\n5 0 0\n"] {
         assert_noted(read(matrix), "matrix (--format)");
     }
