@@ -25,7 +25,7 @@ pub struct GraphOptions {
     /// listed zero is otherwise an edge.
     pub zeros: Option<Zeros>,
     /// What the weights are read for. It decides which are allowed, and what the zeros and the
-    /// infinities of a dense matrix mean.
+    /// infinities of a dense matrix mean, so it should be the goal of the queries on the file.
     pub goal: Goal,
 }
 

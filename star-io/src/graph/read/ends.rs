@@ -109,7 +109,9 @@ impl<'t> EndReader<'_, 't> {
                 }
                 let mut new = new.into_iter();
                 while let Some((row, end, name)) = new.next() {
-                    new.as_slice().get(LEAD).inspect(|(.., later)| roster.fetch(later));
+                    if let Some((.., later)) = new.as_slice().get(LEAD) {
+                        roster.fetch(later);
+                    }
                     ends[row][end] = roster.number(name)?;
                 }
                 all.push(ends);

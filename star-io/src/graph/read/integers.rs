@@ -31,7 +31,7 @@ pub(super) struct Ranking {
 }
 
 impl Ranking {
-    /// The set of all ends, unless it is so sparse that it would take more memory than they do.
+    /// The set of all ends, unless it is so sparse that it would keep more memory than they do.
     pub fn of(ends: &Ends, budget: &Budget) -> Result<Option<Self>> {
         /// With its text and its end, in a vector that grows by doubling.
         const BYTES_PER_NAME: usize = 2 * (9 + size_of::<usize>());
@@ -54,6 +54,7 @@ impl Ranking {
             words.push([members, count]);
             count += members.count_ones();
         }
+        budget.release(len * size_of::<AtomicU32>());
         budget.claim(count as usize * BYTES_PER_NAME, PURPOSE)?;
         Ok(Some(Self { words }))
     }

@@ -77,7 +77,9 @@ impl<'t> Roster<'t> {
     /// Speeds up a search for `name` that comes a little later.
     #[inline]
     pub fn fetch(&self, name: &Name<'_>) {
-        name.key.into_iter().for_each(|key| self.short.fetch(key));
+        if let Some(key) = name.key {
+            self.short.fetch(key);
+        }
     }
 
     /// The number of `name`, which is the next one if it is new.

@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use indexmap::IndexSet;
 use rand::prelude::*;
 
 use super::*;
@@ -42,6 +43,25 @@ fn every_format_gives_the_arcs_that_were_written() {
             assert!(edges(Ok(found)) == expected, "{file:.2000}");
         }
     }
+}
+
+/// One thread reads four chunks of 1 MiB at a time, so the last ones mix known names with new ones.
+#[test]
+fn names_are_numbered_as_they_first_appear_in_a_long_file() {
+    let mut rng = StdRng::seed_from_u64(3);
+    let (mut text, mut numbers, mut expected) = (String::new(), IndexSet::new(), Vec::new());
+    while text.len() < 5 << 20 {
+        let ends = [(); 2].map(|()| match rng.random_range(0..60_000) {
+            short @ ..40_000 => format!("v{short}"),
+            long => format!("{long:x>100}"),
+        });
+        writeln!(text, "{} {}", ends[0], ends[1]).unwrap();
+        expected.push(ends.map(|name| numbers.insert_full(name).0));
+    }
+    let one_thread = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let file = one_thread.install(|| read(&text)).unwrap();
+    assert!(names(&file).iter().eq(&numbers));
+    assert!(file.graph().edges().map(|edge| [edge.from, edge.to]).eq(expected));
 }
 
 #[test]
