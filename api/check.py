@@ -16,6 +16,8 @@ USAGE = "usage: check.py [--add] target/doc/star_machine"
 # Other crates' types, whose own API is not ours to keep.
 FOREIGN = {"Complex"}
 AUTO_TRAITS = re.compile(r"impl.* (Send|Sync) for ")
+# Rustdoc leaves the brackets of some bounds unescaped, as in `Iterator<Item = u8>`.
+TAG = re.compile(r"</?(a|span|div|code|details|wbr)\b[^>]*>")
 COMPILERS_OWN = "StructuralPartialEq"
 # The heading of an `impl`, or of a member, a field or a variant.
 HEADING = re.compile(
@@ -29,7 +31,7 @@ HEADING = re.compile(
 def plain(code: str) -> str:
     """The text of a signature, on one line."""
     code = re.sub(r"<summary.*?</summary>|<a href=\"#\" class=\"tooltip\".*?</a>", "", code, flags=re.S)
-    text = html.unescape(re.sub(r"<[^>]*>", "", code.replace('<div class="where">', " ")))
+    text = html.unescape(TAG.sub("", code.replace('<div class="where">', " ")))
     text = re.sub(r"\s+", " ", text).strip().removesuffix(",")
     return text.replace("( ", "(").replace(", )", ")").replace("pub ", "")
 
