@@ -11,6 +11,7 @@ use crate::failure::{Failure, tell};
 use crate::global::{self, GlobalArgs, parse_precision};
 use crate::output;
 use crate::text_input::TextArgs;
+use crate::words::Words;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -102,7 +103,8 @@ struct TransformArgs {
     pad: bool,
 
     /// Compute in this type [default: that of a file of floats, else f64]
-    #[arg(long, value_name = "f32|f64", value_parser = parse_precision)]
+    #[arg(long, value_name = "f32|f64", hide_possible_values = true)]
+    #[arg(value_parser = Words(parse_precision, "f32 f64"))]
     precision: Option<Precision>,
 
     /// The engine that does the work

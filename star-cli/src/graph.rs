@@ -14,6 +14,7 @@ use crate::graph_input::GraphInput;
 use crate::graph_output::{self, Files, Shape};
 use crate::output;
 use crate::ring::RingArgs;
+use crate::words::Words;
 
 const PATHS_EXAMPLES: &str = "\
 Examples:
@@ -46,15 +47,18 @@ pub struct PathsArgs {
     #[arg(long, value_name = "VERTEX", allow_negative_numbers = true, requires = "from")]
     to: Option<String>,
 
-    #[arg(long, value_name = "NAME", default_value = "shortest", help = SEMIRINGS)]
+    #[arg(long, value_name = "NAME", default_value = "shortest", help = SEMIRINGS, hide_possible_values = true)]
+    #[arg(value_parser = Words(str::parse::<Goal>, "shortest longest widest minimax reliable closure inverse"))]
     semiring: Goal,
 
     /// The engine that does the work: auto, blocked, sparse, ring or associative
-    #[arg(long, value_name = "NAME", default_value = "auto")]
+    #[arg(long, value_name = "NAME", default_value = "auto", hide_possible_values = true)]
+    #[arg(value_parser = Words(str::parse::<GraphMethod>, "auto blocked sparse ring associative"))]
     method: GraphMethod,
 
     /// Compute with real weights in this type [default: exactly if they are short decimals, else f64]
-    #[arg(long, value_name = "f32|f64", value_parser = parse_precision)]
+    #[arg(long, value_name = "f32|f64", hide_possible_values = true)]
+    #[arg(value_parser = Words(parse_precision, "f32 f64"))]
     precision: Option<Precision>,
 
     /// Write the vertex before each target on its best path to FILE: .npy, .csv or .tsv
@@ -86,7 +90,8 @@ pub enum GraphCommand {
 #[derive(Debug, Args)]
 pub struct GraphArgs {
     /// The engine that does the work: auto, sparse or associative
-    #[arg(long, value_name = "NAME", default_value = "auto")]
+    #[arg(long, value_name = "NAME", default_value = "auto", hide_possible_values = true)]
+    #[arg(value_parser = Words(str::parse::<GraphMethod>, "auto sparse associative"))]
     method: GraphMethod,
 
     #[command(flatten)]

@@ -9,6 +9,7 @@ use star_machine::paths::Goal;
 use crate::failure::Failure;
 use crate::global::GlobalArgs;
 use crate::text_input::TextArgs;
+use crate::words::Words;
 
 /// A graph file, and how to read it.
 #[derive(Debug, Args)]
@@ -29,14 +30,16 @@ pub struct GraphInput {
     weight: Option<String>,
 
     /// What an entry of zero means; a dense matrix with zeros off its diagonal needs this
-    #[arg(long, value_name = "edge|absent")]
+    #[arg(long, value_name = "edge|absent", hide_possible_values = true)]
+    #[arg(value_parser = Words(str::parse::<Zeros>, "edge absent"))]
     zeros: Option<Zeros>,
 
     #[command(flatten)]
     text: TextArgs,
 
     /// The format of the file: mtx, dimacs, edges, csv or npy
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", hide_possible_values = true)]
+    #[arg(value_parser = Words(str::parse::<GraphFormat>, "mtx dimacs edges csv npy"))]
     format: Option<GraphFormat>,
 }
 

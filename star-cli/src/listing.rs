@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use clap::{Command, CommandFactory};
+use clap::{Arg, Command, CommandFactory};
 
 use crate::Cli;
 
@@ -53,6 +53,21 @@ fn the_command_line_is_as_listed() {
     assert!(gone.is_empty(), "gone or changed, which breaks scripts: {gone:#?}");
     let new: Vec<_> = found.difference(&listed).map(String::as_str).collect();
     assert!(new.is_empty(), "new, so add to api/cli.txt:\n{}", new.join("\n"));
+}
+
+#[test]
+fn every_word_that_is_offered_is_taken() {
+    walk(&Cli::command(), "", &mut |path, command| {
+        for flag in command.get_arguments().filter(|flag| flag.get_action().takes_values()) {
+            let alone = Arg::new("word").value_parser(flag.get_value_parser().clone());
+            for word in flag.get_possible_values() {
+                let parsed = Command::new("star")
+                    .arg(&alone)
+                    .try_get_matches_from(["star", word.get_name()]);
+                parsed.unwrap_or_else(|error| panic!("{path} {}: {error}", flag.get_id()));
+            }
+        }
+    });
 }
 
 #[test]

@@ -21,6 +21,7 @@ mod output;
 mod query;
 mod ring;
 mod text_input;
+mod words;
 
 use std::process::ExitCode;
 

@@ -11,6 +11,7 @@ use crate::failure::{Failure, tell};
 use crate::global::GlobalArgs;
 use crate::output;
 use crate::text_input::TextArgs;
+use crate::words::Words;
 
 /// Past the longest condition that is accepted, so that an endless file is refused as too long.
 const MAX_CONDITION_FILE_BYTES: u64 = 8 << 20;
@@ -68,7 +69,8 @@ pub struct QueryArgs {
     reading: TextArgs,
 
     /// The order in dates such as 01/02/2024
-    #[arg(long, value_name = "dmy|mdy")]
+    #[arg(long, value_name = "dmy|mdy", hide_possible_values = true)]
+    #[arg(value_parser = Words(str::parse::<DateOrder>, "dmy mdy"))]
     date_order: Option<DateOrder>,
 
     /// Read a column as text, whatever it looks like (repeatable)

@@ -5,6 +5,7 @@ use clap::builder::BoolishValueParser;
 use star_machine::io::{DecimalMark, Encoding, ReadOptions};
 
 use crate::global::GlobalArgs;
+use crate::words::Words;
 
 /// The flags for a file on which detection is not enough.
 #[derive(Debug, Args)]
@@ -19,7 +20,8 @@ pub struct TextArgs {
     delimiter: Option<char>,
 
     /// The mark before a fraction: point or comma
-    #[arg(long, value_name = "MARK")]
+    #[arg(long, value_name = "MARK", hide_possible_values = true)]
+    #[arg(value_parser = Words(str::parse::<DecimalMark>, "point comma"))]
     decimal: Option<DecimalMark>,
 
     /// A cell that means no value, in place of NA and NULL (repeatable)
