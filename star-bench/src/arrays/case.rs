@@ -39,7 +39,8 @@ impl Job {
     pub fn group(self) -> &'static str {
         match self {
             Self::Chain | Self::Stencil => "element-wise arithmetic",
-            Self::Reduce | Self::Scan | Self::SegmentSums => "sums and scans",
+            Self::Reduce | Self::Scan => "sums and scans",
+            Self::SegmentSums => "sums of short rows",
             Self::Pack => "packing",
             Self::Sort | Self::SortRanks => "sorting",
         }

@@ -173,7 +173,8 @@ pub(super) fn table(groups: &[Group<'_>]) -> Table {
             ),
         ])
     };
-    let header = ["device", "for", "use", "fastest in", "against the best other", "least error"];
+    let header =
+        ["device", "for", "use", "fastest or level in", "against the best other", "least error"];
     Table::new("What to use", header, groups.iter().filter_map(row))
 }
 
