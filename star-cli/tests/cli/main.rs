@@ -145,6 +145,7 @@ impl Folder {
             .args(args)
             .current_dir(self.0.path())
             .env_remove("STAR_DEVICE")
+            .env_remove("STAR_PEERS")
             .stdin(Stdio::null());
         command
     }
