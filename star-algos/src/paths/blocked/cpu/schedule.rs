@@ -18,10 +18,13 @@ pub(super) enum Task {
     Band(usize),
 }
 
-/// How a square matrix is cut into tasks.
+/// How some rows of a square matrix are cut into tasks.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Cuts {
     pub size: usize,
+    /// The rows at hand. Bands are counted from the first.
+    pub first_row: usize,
+    pub row_count: usize,
     pub strips: usize,
     /// Rounds take these in turn. With one, they cannot overlap.
     pub panels: usize,
@@ -31,15 +34,22 @@ pub(super) struct Cuts {
 
 impl Cuts {
     pub fn bands(self) -> usize {
-        self.size.div_ceil(self.height)
+        self.row_count.div_ceil(self.height)
     }
 
+    /// Among the rows at hand.
     pub fn rows(self, band: usize) -> Range<usize> {
-        band * self.height..self.size.min((band + 1) * self.height)
+        band * self.height..self.row_count.min((band + 1) * self.height)
     }
 
     pub fn pivots(self, round: usize) -> Range<usize> {
         round * DEPTH..self.size.min((round + 1) * DEPTH)
+    }
+
+    /// Where a round's pivots lie among the rows at hand. It is empty if they lie elsewhere.
+    pub fn pivot_rows(self, round: usize) -> Range<usize> {
+        let place = |row: usize| row.saturating_sub(self.first_row).min(self.row_count);
+        place(round * DEPTH)..place((round + 1) * DEPTH)
     }
 
     /// Which of all panels' strips are those of a round.
@@ -49,9 +59,14 @@ impl Cuts {
     }
 
     fn pivot_bands(self, round: usize) -> Range<usize> {
-        let pivots = self.pivots(round);
-        pivots.start / self.height..pivots.end.div_ceil(self.height)
+        let rows = self.pivot_rows(round);
+        rows.start / self.height..rows.end.div_ceil(self.height)
     }
+}
+
+/// The rounds of all pivots below this one.
+pub(super) fn rounds_before(pivot: usize) -> usize {
+    pivot.div_ceil(DEPTH)
 }
 
 pub(super) struct Schedule {
@@ -71,11 +86,12 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
-    pub fn new(cuts: Cuts, Range { start, end }: Range<usize>) -> Self {
+    /// The rounds before `first_own` have their panels. The others' pivots are among the rows at hand.
+    pub fn new(cuts: Cuts, Range { start, end }: Range<usize>, first_own: usize) -> Self {
         Self {
             cuts,
             end,
-            closing: start,
+            closing: first_own,
             parts_taken: 0,
             parts_done: 0,
             bands_taken: start * cuts.bands(),
@@ -143,15 +159,22 @@ mod tests {
     use super::*;
 
     /// All that must be done before a task starts, from what each task reads and writes.
-    fn needs(cuts: Cuts, first: usize, (round, task): (usize, Task)) -> Vec<(usize, Task)> {
+    fn needs(
+        cuts: Cuts,
+        [first, first_own]: [usize; 2],
+        (round, task): (usize, Task),
+    ) -> Vec<(usize, Task)> {
         let earlier = |back: usize| round.checked_sub(back).filter(|&round| round >= first);
-        let strips = |round| (0..cuts.strips).map(move |strip| (round, Task::Strip(strip)));
-        let bands_of = |rows: Range<usize>| {
-            move |round| rows.map(move |row| (round, Task::Band(row / cuts.height)))
+        let strips = |round| {
+            let count = if round < first_own { 0 } else { cuts.strips };
+            (0..count).map(move |strip| (round, Task::Strip(strip)))
         };
+        let band_of = move |row: usize| Task::Band((row - cuts.first_row) / cuts.height);
+        let bands_of = |rows: Range<usize>| move |round| rows.map(move |row| (round, band_of(row)));
+        let all_rows = cuts.first_row..cuts.first_row + cuts.row_count;
         match task {
             Task::History => (earlier(1).map(bands_of(cuts.pivots(round))).into_iter().flatten())
-                .chain(earlier(cuts.panels).map(bands_of(0..cuts.size)).into_iter().flatten())
+                .chain(earlier(cuts.panels).map(bands_of(all_rows)).into_iter().flatten())
                 .chain(earlier(1).into_iter().flat_map(strips))
                 .collect(),
             Task::Strip(_) => vec![(round, Task::History)],
@@ -162,19 +185,29 @@ mod tests {
     #[test]
     fn tasks_that_end_in_any_order_each_start_once_and_after_all_that_they_need() {
         let mut random = StdRng::seed_from_u64(1);
-        for _ in 0..300 {
+        for _ in 0..600 {
             let (size, strips) = (random.random_range(1..900_usize), random.random_range(1..6));
             let (panels, height) = (random.random_range(1..=2), random.random_range(1..200));
-            let cuts = Cuts { size, strips, panels, height };
-            let end = size.div_ceil(DEPTH);
-            let (first, threads) = (random.random_range(0..end), random.random_range(1..40));
-            let mut schedule = Schedule::new(cuts, first..end);
+            let mut some_of = |rounds: Range<usize>| {
+                let start = random.random_range(rounds.clone());
+                start..random.random_range(start..rounds.end) + 1
+            };
+            let (all, own) = (0..rounds_before(size), some_of(0..rounds_before(size)));
+            let (first_row, end_row) = (own.start * DEPTH, size.min(own.end * DEPTH));
+            let cuts =
+                Cuts { size, first_row, row_count: end_row - first_row, strips, panels, height };
+            let Range { start: first, end } = some_of(all);
+            let ends_with_own = own.contains(&(end - 1));
+            let first_own = if ends_with_own { first.max(own.start) } else { end };
+            let threads = random.random_range(1..40);
+            let mut schedule = Schedule::new(cuts, first..end, first_own);
             let (mut running, mut done) = (Vec::new(), HashSet::new());
             while schedule.finished() < end {
                 while running.len() < threads
                     && let Some(task) = schedule.take()
                 {
-                    let unmet = needs(cuts, first, task).into_iter().find(|t| !done.contains(t));
+                    let needs = needs(cuts, [first, first_own], task);
+                    let unmet = needs.into_iter().find(|need| !done.contains(need));
                     assert_eq!(unmet, None, "{task:?} of {cuts:?}");
                     running.push(task);
                 }
@@ -183,15 +216,17 @@ mod tests {
                 schedule.finish(task.1);
                 assert!(done.insert(task), "{task:?} ran twice");
             }
-            assert_eq!(done.len(), (end - first) * (1 + strips + cuts.bands()), "{cuts:?}");
+            let tasks = (end - first) * cuts.bands() + (end - first_own) * (1 + strips);
+            assert_eq!(done.len(), tasks, "{cuts:?}");
             assert_eq!((running.len(), schedule.take()), (0, None));
         }
     }
 
     #[test]
     fn a_stalled_band_does_not_keep_the_others_from_the_next_round() {
-        let mut schedule =
-            Schedule::new(Cuts { size: 1024, strips: 4, panels: 2, height: 32 }, 0..8);
+        let cuts =
+            Cuts { size: 1024, first_row: 0, row_count: 1024, strips: 4, panels: 2, height: 32 };
+        let mut schedule = Schedule::new(cuts, 0..8, 0);
         let mut later_bands = 0;
         while let Some((round, task)) = schedule.take() {
             later_bands += usize::from(round == 1 && matches!(task, Task::Band(_)));

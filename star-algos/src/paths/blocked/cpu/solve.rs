@@ -6,9 +6,8 @@ use std::sync::{Mutex, RwLock};
 use star_core::Simd;
 use star_core::backend::Cores;
 
-use super::board::Board;
-use super::schedule::{Cuts, Schedule};
-use super::tasks::{even_height, with_helpers};
+use super::schedule::Cuts;
+use super::tasks::even_height;
 use super::work::{Shared, Work};
 use super::{DEPTH, Kernels};
 use crate::paths::blocked::{Algebra, NO_VERTEX, Progress, Rounds, in_rounds};
@@ -42,7 +41,8 @@ impl<'a, T: Value> Solve<'a, T> {
         let with_panels = |panels: usize| -> Result<_> {
             let (rows, len) = (panels * strips, DEPTH * kernels.width);
             let before = is_traced.then(|| Matrix::zeroed(device, rows, len)).transpose()?;
-            Ok((Cuts { size, strips, panels, height }, Matrix::zeroed(device, rows, len)?, before))
+            let cuts = Cuts { size, first_row: 0, row_count: size, strips, panels, height };
+            Ok((cuts, Matrix::zeroed(device, rows, len)?, before))
         };
         // The second panel only saves time, so a lack of memory does without it.
         let (cuts, panels, panels_before) = with_panels(2).or_else(|_| with_panels(1))?;
@@ -74,20 +74,9 @@ impl<'a, T: Value> Solve<'a, T> {
             history: RwLock::default(),
             cycles: Mutex::new(cycles),
         };
-        let rounds_before = |pivot: usize| pivot.div_ceil(DEPTH);
-        let rounds = rounds_before(pivots.start)..rounds_before(pivots.end);
-        let board = Board::new(Schedule::new(cuts, rounds));
-        // SAFETY: the board gives the tasks of one schedule with the work's cuts.
-        let run = |round, task| unsafe { work.run(round, task) };
-        let help = || _ = board.join().work_until(rounds_before(pivots.end), run);
-        with_helpers(*cores, cuts.bands(), &help, || {
-            let shift = board.join();
-            in_rounds(&device, pivots.len(), DEPTH, cuts.size.pow(2), progress, |some| {
-                // Only a panic makes a helper leave early, and the caller gets that instead.
-                let is_done = shift.work_until(rounds_before(pivots.start + some.end), run);
-                let stopped = || star_core::Error::from(star_core::ErrorKind::Interrupted).into();
-                is_done.then_some(()).ok_or_else(stopped)
-            })
+        work.share(*cores, &pivots, pivots.start, |work_until| {
+            let round = |some: Range<usize>| work_until(pivots.start + some.end);
+            in_rounds(&device, pivots.len(), DEPTH, cuts.size.pow(2), progress, round)
         })
     }
 }

@@ -5,10 +5,13 @@ use std::ops::Range;
 use std::ptr::slice_from_raw_parts_mut;
 use std::sync::{Mutex, PoisonError, RwLock};
 
-use star_core::Element;
+use star_core::backend::Cores;
+use star_core::{Element, Error, ErrorKind};
 
+use super::board::Board;
 use super::kernels::Line;
-use super::schedule::{Cuts, Task};
+use super::schedule::{Cuts, Schedule, Task, rounds_before};
+use super::tasks::with_helpers;
 use super::{Band, Kernels, PivotRows, Update};
 use crate::paths::blocked::Algebra;
 use crate::paths::{Matrix, Result, Value};
@@ -27,16 +30,42 @@ pub(super) struct Work<'a, T> {
 }
 
 impl<T: Value> Work<'_, T> {
+    /// Takes the rows through the rounds of `pivots`, which start at a multiple of `DEPTH`, and makes the
+    /// panels from `first_own` on. `lead` joins in through a function that works up to a pivot. Once it
+    /// returns, so do the other threads.
+    pub fn share(
+        self,
+        cores: &dyn Cores,
+        pivots: &Range<usize>,
+        first_own: usize,
+        lead: impl FnOnce(&dyn Fn(usize) -> Result<()>) -> Result<()>,
+    ) -> Result<()> {
+        let rounds = rounds_before(pivots.start)..rounds_before(pivots.end);
+        let board = Board::new(Schedule::new(self.cuts, rounds.clone(), rounds_before(first_own)));
+        // SAFETY: the board gives the tasks of one schedule with these cuts, and no other has the work.
+        let run = |round, task| unsafe { self.run(round, task) };
+        let help = || _ = board.join().work_until(rounds.end, run);
+        with_helpers(cores, self.cuts.bands(), &help, || {
+            let shift = board.join();
+            lead(&|pivot| {
+                // Only a panic makes a helper leave early, and the caller gets that instead.
+                let is_done = shift.work_until(rounds_before(pivot), run);
+                is_done.then_some(()).ok_or_else(|| Error::from(ErrorKind::Interrupted).into())
+            })
+        })
+    }
+
     /// # Safety
     /// The task is an unfinished one of a schedule with these cuts, and no other schedule's are running.
-    pub unsafe fn run(&self, round: usize, task: Task) {
+    unsafe fn run(&self, round: usize, task: Task) {
         let &Self { algebra, kernels, cuts, .. } = self;
         let (pivots, panel, columns) = (cuts.pivots(round), cuts.panel(round), cuts.size);
         let strip = |index: usize| panel.start + index..panel.start + index + 1;
         // SAFETY: each task borrows only what `Task` says, and the schedule keeps the others off that.
         unsafe {
             let pivot_rows = || {
-                let (entries, before) = (self.entries.read(&pivots), self.before.read(&pivots));
+                let rows = cuts.pivot_rows(round);
+                let (entries, before) = (self.entries.read(&rows), self.before.read(&rows));
                 PivotRows { algebra, kernels, pivots: pivots.clone(), columns, entries, before }
             };
             match task {
@@ -57,7 +86,7 @@ impl<T: Value> Work<'_, T> {
                         (self.panels.read(&panel), self.panels_before.read(&panel));
                     let update = Update { kernels, zero, depth, columns, panel, panel_before };
                     let (entries, before) = (self.entries.write(&rows), self.before.write(&rows));
-                    let band = Band { first_row: rows.start, entries, before };
+                    let band = Band { first_row: cuts.first_row + rows.start, entries, before };
                     update.advance(band, self.entries.stride, &pivots);
                 }
             }
@@ -77,12 +106,17 @@ unsafe impl<E: Send + Sync> Sync for Shared<'_, E> {}
 
 impl<'a, E: Element> Shared<'a, E> {
     pub fn of(matrix: &'a mut Matrix<E>) -> Result<Self> {
-        Ok(Self { stride: matrix.stride(), entries: matrix.host_mut()?, borrowed: PhantomData })
+        let stride = matrix.stride();
+        Ok(Self::new(matrix.host_mut()?, stride))
+    }
+
+    pub fn new(entries: &'a mut [E], stride: usize) -> Self {
+        Self { entries, stride, borrowed: PhantomData }
     }
 
     /// Any number of rows without entries.
     pub fn empty() -> Self {
-        Self { stride: 0, entries: &mut [], borrowed: PhantomData }
+        Self::new(&mut [], 0)
     }
 
     /// # Safety
