@@ -9,6 +9,7 @@ use star_machine::paths::Precision;
 use star_machine::{Device, Options};
 
 use crate::failure::Failure;
+use crate::words::Words;
 
 /// More threads than any machine has cores; starting millions would exhaust the system.
 const MAX_THREADS: usize = 4096;
@@ -18,7 +19,8 @@ const MAX_THREADS: usize = 4096;
 #[command(next_help_heading = "Options of every command")]
 pub struct GlobalArgs {
     /// Where to compute: auto, cpu, cuda or cuda:N
-    #[arg(long, global = true, env = "STAR_DEVICE", default_value = "auto", value_parser = parse_device)]
+    #[arg(long, global = true, env = "STAR_DEVICE", default_value = "auto")]
+    #[arg(value_parser = Words(parse_device, "auto cpu cuda"), hide_possible_values = true)]
     pub device: String,
 
     /// CPU threads to use [default: one per core]

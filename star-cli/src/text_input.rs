@@ -12,7 +12,8 @@ use crate::words::Words;
 #[command(next_help_heading = "Reading the file (detected unless given)")]
 pub struct TextArgs {
     /// Whether the first row names the columns
-    #[arg(long, value_name = "yes|no", value_parser = BoolishValueParser::new(), hide_possible_values = true)]
+    #[arg(long, value_name = "yes|no", hide_possible_values = true)]
+    #[arg(value_parser = Words(BoolishValueParser::new(), "yes no"))]
     header: Option<bool>,
 
     /// The character between cells, or tab, space, comma, semicolon or pipe
