@@ -12,7 +12,7 @@ static TABLE: LazyLock<CsvTable> = LazyLock::new(|| {
 });
 
 fn matches(condition: &str) -> Option<Vec<usize>> {
-    Some(Query::default().filter(condition).ok()?.run(&TABLE, &CPU).ok()?.matches().collect())
+    Some(Query::default().filter(condition).ok()?.run(&CPU, &TABLE).ok()?.matches().collect())
 }
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {

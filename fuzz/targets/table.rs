@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let extremes =
         table.columns().iter().take(4).map(|name| Query::default().min(name).top(2, name));
     for query in extremes.chain([Query::default(), Query::default().sum("1")]) {
-        if let Some(answer) = accepted(query.run(&table, &CPU)) {
+        if let Some(answer) = accepted(query.run(&CPU, &table)) {
             assert_eq!(answer.count(), answer.rows());
             answer.write_csv(sink(), CsvFormat::default()).expect("a sink takes anything");
             answer.write_json(sink()).expect("a sink takes anything");

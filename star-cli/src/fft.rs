@@ -25,7 +25,7 @@ const DEFAULT_BITS: usize = 24;
 #[derive(Clone, Copy)]
 enum Format {
     Array,
-    Table(u8),
+    Table(char),
     Png,
     Svg,
     Json,
@@ -33,8 +33,8 @@ enum Format {
 
 const FORMATS: &[(&str, Format)] = &[
     ("npy", Format::Array),
-    ("csv", Format::Table(b',')),
-    ("tsv", Format::Table(b'\t')),
+    ("csv", Format::Table(',')),
+    ("tsv", Format::Table('\t')),
     ("png", Format::Png),
     ("svg", Format::Svg),
     ("json", Format::Json),
@@ -158,7 +158,7 @@ pub fn run(args: FftArgs, global: &GlobalArgs) -> Result<(), Failure> {
     tell_all(file.notes());
     progress.set_message("transforming");
     let device = named_device.map_or_else(|| global.auto_device(query.repays_gpu(&file)), Ok)?;
-    let spectrum = query.run(&file, &device)?;
+    let spectrum = query.run(&device, &file)?;
     tell_all(spectrum.notes());
     if let Some((path, format)) = target {
         progress.set_message(format!("writing {}", path.display()));

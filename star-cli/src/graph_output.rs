@@ -21,11 +21,11 @@ pub enum Shape {
 /// What a file holds, and how.
 #[derive(Clone, Copy, Debug)]
 pub enum Content {
-    Table(u8),
+    Table(char),
     Array,
     Json,
     HeatMap,
-    PredecessorTable(u8),
+    PredecessorTable(char),
     PredecessorArray,
     /// The names of an array's rows.
     Names,
@@ -35,15 +35,15 @@ pub enum Content {
 const FORMATS: &[(&str, Content)] = &[
     ("png", Content::HeatMap),
     ("npy", Content::Array),
-    ("csv", Content::Table(b',')),
-    ("tsv", Content::Table(b'\t')),
+    ("csv", Content::Table(',')),
+    ("tsv", Content::Table('\t')),
     ("json", Content::Json),
 ];
 
 const PREDECESSOR_FORMATS: &[(&str, Content)] = &[
     ("npy", Content::PredecessorArray),
-    ("csv", Content::PredecessorTable(b',')),
-    ("tsv", Content::PredecessorTable(b'\t')),
+    ("csv", Content::PredecessorTable(',')),
+    ("tsv", Content::PredecessorTable('\t')),
 ];
 
 /// The files that a command line asks for.

@@ -113,7 +113,7 @@ pub fn survive_file_size_limit() {
 }
 
 /// The format of CSV that `-o` and `--raw` ask for.
-pub fn csv_format(delimiter: u8, raw: bool) -> CsvFormat {
+pub fn csv_format(delimiter: char, raw: bool) -> CsvFormat {
     let mut format = CsvFormat::default();
     (format.delimiter, format.raw) = (delimiter, raw);
     format

@@ -80,12 +80,12 @@ pub struct QueryArgs {
 
 #[derive(Clone, Copy)]
 enum Format {
-    Delimited(u8),
+    Delimited(char),
     Json,
 }
 
 const FORMATS: [(&str, Format); 3] =
-    [("csv", Format::Delimited(b',')), ("tsv", Format::Delimited(b'\t')), ("json", Format::Json)];
+    [("csv", Format::Delimited(',')), ("tsv", Format::Delimited('\t')), ("json", Format::Json)];
 
 /// Runs `star query`.
 pub fn run(args: QueryArgs, global: &GlobalArgs) -> Result<(), Failure> {
@@ -117,7 +117,7 @@ pub fn run(args: QueryArgs, global: &GlobalArgs) -> Result<(), Failure> {
             if answer.has_summary() {
                 writeln!(out, "{answer}\n")?;
             }
-            write(&answer, Format::Delimited(b','), args.raw, out)
+            write(&answer, Format::Delimited(','), args.raw, out)
         }
         _ => writeln!(out, "{answer}"),
     })

@@ -164,7 +164,7 @@ impl<T: Item> Array<T> {
     ///
     /// ```
     /// # use star_core::*;
-    /// let array = Array::from_slice(&Device::cpu(), &[1.5_f32, 2.0])?;
+    /// let array = Array::from_values(&Device::cpu(), &[1.5_f32, 2.0])?;
     /// let total = array.lend(|view| view.as_slice().map(|x| x.iter().sum::<f32>()))?;
     /// assert_eq!(total, Some(3.5));
     /// # Ok::<(), Error>(())

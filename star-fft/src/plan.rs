@@ -23,7 +23,7 @@ use crate::{Complex, Direction, Float, Input, Output};
 /// plan.run(Direction::Forward, &signal, &mut spectrum)?;
 /// assert_eq!(spectrum, [Complex::ONE, -Complex::I, -Complex::ONE, Complex::I]);
 ///
-/// let on_device = Array::from_slice(&device, &spectrum)?;
+/// let on_device = Array::from_values(&device, &spectrum)?;
 /// assert_eq!(plan.inverse(&on_device).to_vec()?, signal);
 /// # Ok::<(), Error>(())
 /// ```

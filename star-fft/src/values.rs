@@ -87,7 +87,7 @@ macro_rules! slices {
             }
 
             fn array_on(&self, device: &Device) -> Result<Array<T>> {
-                Array::from_slice(device, self)
+                Array::from_values(device, self)
             }
         }
 

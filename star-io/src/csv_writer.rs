@@ -5,20 +5,21 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 use crate::cell;
+use crate::options::ascii_delimiter;
 
 /// How to write CSV.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct CsvFormat {
-    /// The byte between cells; a comma by default.
-    pub delimiter: u8,
+    /// The character between cells; a comma by default. It must be ASCII, and no quote or line end.
+    pub delimiter: char,
     /// Whether to leave out the apostrophe that stops a spreadsheet from running text as a formula.
     pub raw: bool,
 }
 
 impl Default for CsvFormat {
     fn default() -> Self {
-        Self { delimiter: b',', raw: false }
+        Self { delimiter: ',', raw: false }
     }
 }
 
@@ -28,8 +29,10 @@ pub(crate) struct CsvWriter<W: Write> {
 }
 
 impl<W: Write> CsvWriter<W> {
-    pub fn new(out: W, format: CsvFormat) -> Self {
-        Self { csv: csv::WriterBuilder::new().delimiter(format.delimiter).from_writer(out), format }
+    pub fn new(out: W, format: CsvFormat) -> io::Result<Self> {
+        let delimiter = ascii_delimiter(format.delimiter)
+            .map_err(|error| io::Error::new(io::ErrorKind::InvalidInput, error))?;
+        Ok(Self { csv: csv::WriterBuilder::new().delimiter(delimiter).from_writer(out), format })
     }
 
     pub fn finish(mut self) -> io::Result<()> {

@@ -9,7 +9,7 @@ use star_core::size_in_words as size;
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// The broad cause of an [`Error`].
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
     /// The file could not be opened or read, or the ring's own files could not be used.
@@ -83,8 +83,8 @@ impl Error {
     }
 
     /// The broad cause.
-    pub fn kind(&self) -> ErrorKind {
-        self.0.kind
+    pub fn kind(&self) -> &ErrorKind {
+        &self.0.kind
     }
 
     /// The line of the file at fault, counted from 1.

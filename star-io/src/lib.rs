@@ -9,7 +9,7 @@
 //! let csv = "item,price,stock\nrope,12.50,4\nlamp,0.10,\ntent,0.20,9\n";
 //! let table = CsvTable::from_reader("shop.csv", csv.as_bytes(), &ReadOptions::default())?;
 //! let query = Query::default().filter("price < 1 or stock is null")?.sum("price");
-//! let answer = query.run(&table, &Device::cpu())?;
+//! let answer = query.run(&Device::cpu(), &table)?;
 //! assert_eq!(answer.count(), 2);
 //! assert_eq!(answer.sum("price").unwrap().to_string(), "0.3");
 //! # Ok::<(), star_io::Error>(())

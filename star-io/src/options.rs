@@ -94,3 +94,11 @@ pub(crate) fn by_name<T: Copy>(
         unknown(text, &format!("{} or {}", others.join(", "), last[0]))
     })
 }
+
+pub(crate) fn ascii_delimiter(delimiter: char) -> Result<u8, Error> {
+    if delimiter.is_ascii() && !['"', '\n', '\r'].contains(&delimiter) {
+        return Ok(delimiter as u8);
+    }
+    let cause = format!("the delimiter {delimiter:?} must be ASCII, and no quote or line end");
+    Err(Error::new(ErrorKind::Syntax, cause))
+}

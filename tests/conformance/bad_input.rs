@@ -142,7 +142,8 @@ fn indices_out_of_range(device: &Device) {
     for i in [4, 64, 512, 1 << 32, usize::MAX - 1, usize::MAX] {
         describe!("the index {i}");
         let named = |what: &str, limit: usize| format!("{what} {i} {PAST}: there are {limit}");
-        let (scalar, array) = (Scalar::new(device, i), Array::from_slice(device, &[0, i]).unwrap());
+        let (scalar, array) =
+            (Scalar::new(device, i), Array::from_values(device, &[0, i]).unwrap());
         fails("bit", &named("bit", 4), slice.bit(i).get());
         fails("set_bit", &named("bit", 3), after!(word, |w| w.set_bit(&scalar, true)));
         fails("row", &named("row", 4), x.row(&scalar).get());

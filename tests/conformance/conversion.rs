@@ -50,7 +50,7 @@ where
         expect::periodic_slice(&field.column(j), len, &column);
     }
 
-    let array = Array::from_slice(device, &values).unwrap();
+    let array = Array::from_values(device, &values).unwrap();
     expect::periodic_table(&Field::from_array(&array).into_table(), len, needed, &numbers);
     let full = Field::from_array_with_width(&array, T::LIMIT);
     expect::same(&full.to_array().to_vec().unwrap(), &values);
@@ -68,7 +68,7 @@ fn one_wide_value_anywhere(device: &Device) {
         describe!("{wide} in row {row}");
         let mut values = data::repeated(&[1, -2, 0], LEN);
         values[row] = wide;
-        let array = Array::from_slice(device, &values).unwrap();
+        let array = Array::from_values(device, &values).unwrap();
         for field in [Field::from_values(device, &values).unwrap(), Field::from_array(&array)] {
             assert_eq!(field.width(), width);
             expect::same(&field.to_vec().unwrap(), &values);

@@ -162,7 +162,7 @@ fn check_storage<T: Float>(sample: &Sample<T>) {
     let Sample { field, mask, values, selected } = sample;
     let (device, len, zero) = (field.device(), field.len(), T::with_bits(0));
     expect_same_bits(field, values);
-    expect_same_bits(&Field::from_array(&Array::from_slice(device, values).unwrap()), values);
+    expect_same_bits(&Field::from_array(&Array::from_values(device, values).unwrap()), values);
     expect_same_bits(&Field::from_table(field.clone().into_table()), values);
     expect_same_bits(&Field::zeros(device, len, field.width()), &vec![zero; len]);
     for movement in &[Move::Shift(2), Move::Mirror] {

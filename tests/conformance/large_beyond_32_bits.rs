@@ -61,7 +61,7 @@ fn fields(device: &Device) {
         assert_eq!(field.min(..).get().unwrap(), Some(1));
         assert_eq!(field.row(field.max_rows(..).first()).get().unwrap(), 3);
         assert_eq!(field.pack(&field.ne(2)).to_vec().unwrap(), [3, 1]);
-        let indices = Array::from_slice(device, &[FAR - EDGE, FAR]).unwrap();
+        let indices = Array::from_values(device, &[FAR - EDGE, FAR]).unwrap();
         assert_eq!(field.gather(&indices).to_vec().unwrap(), [2, 3]);
 
         field.wrapping_add_assign(1, Slice::mask(device, LEN, EDGE..));

@@ -134,7 +134,7 @@ fn gathering(device: &Device) {
     expect::same(&numbers.column(0).indices().to_vec().unwrap(), &odd);
     expect::same(&numbers.pack(&numbers.column(0)).to_vec().unwrap(), &odd);
     let scattered: Vec<usize> = odd[..300_000].iter().map(|i| i * 7919 % MILLIONS).collect();
-    let indices = Array::from_slice(device, &scattered).unwrap();
+    let indices = Array::from_values(device, &scattered).unwrap();
     expect::same(&numbers.gather(&indices).to_vec().unwrap(), &scattered);
 }
 

@@ -22,7 +22,7 @@ fn contents() -> impl Iterator<Item = Vec<u8>> {
 fn through_vectors(device: &Device) {
     for bytes in contents() {
         describe!("{} bytes", bytes.len());
-        let mut array = Array::from_slice(device, &bytes).unwrap();
+        let mut array = Array::from_values(device, &bytes).unwrap();
         let mut back = array.duplicate().to_vec().unwrap();
         expect::same(&back, &bytes);
         // Every byte moves up by one, so none of the first upload may stay.
@@ -39,7 +39,7 @@ fn through_host_buffers(device: &Device) {
         let len = bytes.len();
         describe!("{len} bytes");
         buffer[1..=len].copy_from_slice(&bytes);
-        let array = Array::from_slice(device, &buffer[1..=len]).unwrap();
+        let array = Array::from_values(device, &buffer[1..=len]).unwrap();
         // Were the upload still under way, it would carry these zeros.
         buffer[len - 4096..len + 3].fill(0);
         array.copy_to(&mut buffer[..len]).unwrap();

@@ -21,13 +21,13 @@ fn memory_stays_flat(device: &Device) {
     let numbers = Field::row_numbers(device, LEN);
     let below = Program::capture(device, (&numbers, 0_usize), |(x, key)| x.lt(key).count());
     let (below, plan) = (below.unwrap(), Transform::new(&[LEN]).plan::<f32>(device).unwrap());
-    let ones = Array::from_slice(device, &[Complex::new(1.0, 0.0); LEN]).unwrap();
+    let ones = Array::from_values(device, &[Complex::new(1.0, 0.0); LEN]).unwrap();
     let call = |turn: usize| {
         let key = turn % LEN;
         assert_eq!(numbers.ge(key).count().get().unwrap(), LEN - key);
         assert!(numbers.row(LEN + turn).check().is_err());
         assert_eq!(below.run((&numbers, key)).unwrap().get().unwrap(), key);
-        let sent = Array::from_slice(device, &[turn as u64; LEN]).unwrap();
+        let sent = Array::from_values(device, &[turn as u64; LEN]).unwrap();
         assert_eq!(sent.sum().get().unwrap(), (turn * LEN) as u64);
         let mut signal = ones.clone();
         plan.run_in_place(Direction::Forward, &mut signal).unwrap();

@@ -25,6 +25,7 @@ mod updates;
 mod words;
 
 // What holds across operations.
+mod accepted_types;
 mod bad_input;
 mod host_memory;
 mod host_memory_escapes;

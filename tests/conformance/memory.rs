@@ -109,7 +109,7 @@ fn exhausted<T>(result: Result<T>) {
 fn a_limit_is_an_error_and_not_the_end(shared: &Device) {
     const LIMIT: usize = 1 << 20;
     let device = &another(shared, Options::default().memory_limit(LIMIT));
-    exhausted(Array::from_slice(device, &vec![1_u8; LIMIT + 1]));
+    exhausted(Array::from_values(device, &vec![1_u8; LIMIT + 1]));
     exhausted(Field::from_values(device, &vec![u8::MAX; LIMIT + 1]));
 
     // Five eighths of the limit: there is room for a column, and none for a copy.

@@ -151,7 +151,7 @@ fn gathering(device: &Device) {
         for count in [0, 1, 65, 2 * len + 3].map(|count| if len == 0 { 0 } else { count }) {
             describe!("{count} indices into {len} rows");
             let indices: Vec<usize> = (0..count).map(|_| random.below(len)).collect();
-            let array = Array::from_slice(device, &indices).unwrap();
+            let array = Array::from_values(device, &indices).unwrap();
             expect::field(&field.gather(&array), FORMAT.width, &moves::gather(&numbers, &indices));
             expect::slice(&slice.gather(&array), &moves::gather(&bits, &indices));
             expect::word(&word.gather(&array), &moves::gather(&bits, &indices));

@@ -123,7 +123,7 @@ fn keeps_the_intended_shape(device: &Device) {
 }
 
 fn is_contained(device: &Device) {
-    let mut field = Field::from_array(&Array::from_slice(device, &[1_u8, 2]).unwrap());
+    let mut field = Field::from_array(&Array::from_values(device, &[1_u8, 2]).unwrap());
     let (clone, column) = (field.clone(), field.column(0));
     field.set_row(2, 0);
     assert!(field.check().is_err());

@@ -20,7 +20,7 @@ fn short_values(device: &Device) {
     prints(table, &format!("Table(2 rows x 3 columns on {device})\n  100\n  001"));
     let field = Field::from_values(device, &[-3_i16, 2]).unwrap();
     prints(&field, &format!("Field<i16>(2 rows x 3 bits on {device}) [-3, 2]"));
-    let floats = Array::from_slice(device, &[1.0, f32::NAN]).unwrap();
+    let floats = Array::from_values(device, &[1.0, f32::NAN]).unwrap();
     prints(floats, &format!("Array<f32>(2 on {device}) [1.0, NaN]"));
     prints(Scalar::new(device, true), "true");
     prints(field.min(..), "Some(-3)");

@@ -34,7 +34,7 @@ fn eight_threads_share_a_table(device: &Device) {
             assert_eq!(own.sum(&odd).get().unwrap(), (key * LEN / 2) as u128);
             assert_eq!(shared.eq(key).indices().to_vec().unwrap(), [key]);
             let sent = vec![key; 9000];
-            expect::same(&Array::from_slice(device, &sent).unwrap().to_vec().unwrap(), &sent);
+            expect::same(&Array::from_values(device, &sent).unwrap().to_vec().unwrap(), &sent);
         }
     };
     thread::scope(|scope| (0..THREADS).for_each(|thread| drop(scope.spawn(move || work(thread)))));

@@ -74,7 +74,7 @@ fn a_value_may_be_its_own_operand(device: &Device) {
 
 fn values_outlive_their_sources(shared: &Device) {
     let device = another(shared, Options::default());
-    let array = Array::from_slice(&device, &[1_u8, 2, 3]).unwrap();
+    let array = Array::from_values(&device, &[1_u8, 2, 3]).unwrap();
     let column = Field::from_array(&array).column(1);
     // This would take the field's memory, had it been freed.
     drop((Field::<u8>::zeros(&device, 3, 2), array, device));

@@ -109,7 +109,7 @@ fn uncaptured(device: &Device) {
     let forward = solver.network().unwrap().clone();
     let backward = Solver::new(device, &reversed).network().unwrap().clone();
     let (paths, no_arc) = (listings::dijkstra(&forward, 0), forward.no_arc.clone());
-    let mut routes = listings::Routes::new(forward, backward, paths);
+    let mut routes = listings::UpdatablePaths::new(forward, backward, paths);
     let mut reach = listings::Reach::new(solver.arcs().unwrap().clone());
 
     for _ in 0..4 * UPDATES {

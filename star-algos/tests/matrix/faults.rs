@@ -217,7 +217,7 @@ fn lost_probabilities(device: &Device) {
 
 fn products_beyond_a_type(device: &Device) {
     fn single<T: Value>(device: &Device, entry: T) -> Matrix<T> {
-        Matrix::from_slice(device, 1, 1, &[entry]).unwrap()
+        Matrix::from_values(device, 1, 1, &[entry]).unwrap()
     }
     let sum = |a: u16, b| single(device, a).product(Shortest, &single(device, b));
     assert_eq!(sum(32_767, 32_767).unwrap().get(0, 0).unwrap(), 65_534);
@@ -229,15 +229,15 @@ fn products_beyond_a_type(device: &Device) {
 }
 
 fn wrong_shapes(device: &Device) {
-    let wide = Matrix::from_slice(device, 2, 3, &[1.0; 6]).unwrap();
+    let wide = Matrix::from_values(device, 2, 3, &[1.0; 6]).unwrap();
     assert!(message(wide.clone().closure(Shortest)).ends_with("must be square: 2 and 3"));
     assert!(message(wide.inverse()).ends_with("must be square: 2 and 3"));
     assert!(message(wide.product(Real, &wide)).ends_with("rows of the right: 3 and 2"));
-    assert!(message(Matrix::from_slice(device, 2, 3, &[1.0; 5])).ends_with("6 and 5"));
+    assert!(message(Matrix::from_values(device, 2, 3, &[1.0; 5])).ends_with("6 and 5"));
     assert_eq!(message(wide.get(0, 3)), "column 3 is out of range: there are 3");
     assert_eq!(message(wide.row(2)), "row 2 is out of range: there are 2");
     let elsewhere =
-        Matrix::from_slice(&another(device, Options::default()), 3, 1, &[1.0; 3]).unwrap();
+        Matrix::from_values(&another(device, Options::default()), 3, 1, &[1.0; 3]).unwrap();
     assert!(message(wide.product(Real, &elsewhere)).contains("different devices"));
 }
 
@@ -247,7 +247,7 @@ fn too_little_memory(device: &Device) {
             message(Matrix::<f64>::from_fn(device, n, n, |_, _| panic!("no work may start")));
         assert!(refusal.starts_with("the job needs"), "{refusal}");
     }
-    assert!(Matrix::<i32>::from_slice(device, 0, usize::MAX, &[]).is_err());
+    assert!(Matrix::<i32>::from_values(device, 0, usize::MAX, &[]).is_err());
     let n = 1100;
     let device = another(device, Options::default().memory_limit(n * n * 4 * 115 / 100));
     let ones = || Matrix::from_fn(&device, n, n, |_, row| row.fill(1_i32)).unwrap();

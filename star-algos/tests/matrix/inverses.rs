@@ -43,7 +43,7 @@ fn random_matrices_with_a_zero_diagonal(device: &Device) {
 
 fn badly_scaled(device: &Device) {
     let inverse = |entries: [f64; 4]| {
-        Matrix::from_slice(device, 2, 2, &entries).unwrap().inverse().unwrap().to_vec().unwrap()
+        Matrix::from_values(device, 2, 2, &entries).unwrap().inverse().unwrap().to_vec().unwrap()
     };
     // Without pivoting, the first entry comes out as 0.
     assert_eq!(inverse([1e-20, 1.0, 1.0, 1.0])[..3], [-1.0, 1.0, 1.0]);

@@ -100,7 +100,7 @@ fn a_tall_product(device: &Device) {
     let (_turn, rows) = (turn_for_memory(), 8_400_000);
     let left = Matrix::from_fn(device, rows, 1, |i, row| row[0] = i as i32).unwrap();
     let product =
-        left.product(Widest, &Matrix::from_slice(device, 1, 1, &[8_399_990]).unwrap()).unwrap();
+        left.product(Widest, &Matrix::from_values(device, 1, 1, &[8_399_990]).unwrap()).unwrap();
     assert!(product.to_vec().unwrap().into_iter().eq((0..rows as i32).map(|i| i.min(8_399_990))));
 }
 

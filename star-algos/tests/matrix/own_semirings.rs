@@ -161,7 +161,7 @@ fn faults(device: &Device) {
     let cycle = square(device, Counting, 200, &[(3, 150, 1_i32), (150, 3, 1)]).closure(Counting);
     assert!(matches!(failure(&cycle), Some(ErrorKind::Divergent { vertex: 150 })), "{cycle:?}");
 
-    let negative = Matrix::from_slice(device, 1, 1, &[-2_i32]).unwrap().closure(Counting);
+    let negative = Matrix::from_values(device, 1, 1, &[-2_i32]).unwrap().closure(Counting);
     assert_eq!(
         negative.unwrap_err().to_string(),
         "the weight -2 from vertex 0 to vertex 0 is not 0 or more"

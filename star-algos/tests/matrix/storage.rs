@@ -16,7 +16,7 @@ on_the_best_devices!(
 fn rows_of_several_bands(device: &Device) {
     let (rows, columns) = (3001, 3003);
     let entries: Vec<u32> = (0..).take(rows * columns).collect();
-    let matrix = Matrix::from_slice(device, rows, columns, &entries).unwrap();
+    let matrix = Matrix::from_values(device, rows, columns, &entries).unwrap();
     assert!(matrix.to_vec().unwrap() == entries);
     assert!(matrix.row(3000).unwrap() == entries[3000 * columns..]);
 }
@@ -29,7 +29,7 @@ fn any_layout_of_ndarray(device: &Device) {
 }
 
 fn lending(device: &Device) {
-    let matrix = Matrix::from_slice(device, 2, 3, &[1_u16, 2, 3, 4, 5, 6]).unwrap();
+    let matrix = Matrix::from_values(device, 2, 3, &[1_u16, 2, 3, 4, 5, 6]).unwrap();
     let look = matrix.lend(|view| {
         let last = view.as_slice().map(|entries| entries[view.strides()[0] + 2]);
         (view.shape().to_vec(), last, view.as_cuda().is_some())
@@ -38,7 +38,7 @@ fn lending(device: &Device) {
 }
 
 fn a_clone_keeps_its_entries(device: &Device) {
-    let weights = Matrix::from_slice(device, 2, 2, &[5, 1, 2, 5]).unwrap();
+    let weights = Matrix::from_values(device, 2, 2, &[5, 1, 2, 5]).unwrap();
     assert_eq!(weights.clone().closure(Shortest).unwrap().to_vec().unwrap(), [0, 1, 2, 0]);
     assert_eq!(weights.to_vec().unwrap(), [5, 1, 2, 5]);
 }

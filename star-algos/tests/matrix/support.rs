@@ -86,7 +86,7 @@ impl Dense {
     }
 
     pub fn on<T: Number>(&self, device: &Device) -> Matrix<T> {
-        Matrix::from_slice(device, self.rows.len(), self.columns, &self.entries()).unwrap()
+        Matrix::from_values(device, self.rows.len(), self.columns, &self.entries()).unwrap()
     }
 
     /// The triple loop, for a semiring in which no cycle improves a path.

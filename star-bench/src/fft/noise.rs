@@ -69,7 +69,7 @@ impl<T: Real> Noise<T> {
         self.discard();
         let mut on_host = bytemuck::zeroed_vec(len);
         fill(&mut on_host, T::noise);
-        let values = Array::from_slice(&self.device, &on_host)?;
+        let values = Array::from_values(&self.device, &on_host)?;
         Ok(self.values.borrow_mut().insert(values).clone())
     }
 

@@ -129,7 +129,7 @@ impl Sample {
                 query = query.filter("code < 'ref-c'")?;
             }
             let table = CsvTable::open(self.file.path(), &ReadOptions::default())?;
-            let sum = query.run(&table, device)?.sum("count").map(ToString::to_string);
+            let sum = query.run(device, &table)?.sum("count").map(ToString::to_string);
             return Ok(Box::new(move || {
                 sum.and_then(|s| s.parse().ok()).unwrap_or(0) == self.checksum
             }));

@@ -101,7 +101,7 @@ fn by_native<'a, T: Entry>(bench: &'a Bench, graph: &'a Complete, most: usize) -
     at_most(most, n)?;
     let bytes = T::NUMBER.matrix_bytes(n);
     bench.admit(2 * bytes, bytes)?;
-    let arcs = Array::from_slice(&bench.device, &graph.to_matrix::<T>())?;
+    let arcs = Array::from_values(&bench.device, &graph.to_matrix::<T>())?;
     Trial::by_device_clock(&bench.device).calling(library).of(
         move |_| Ok(arcs.duplicate()),
         move |matrix| native::floyd(library, matrix),

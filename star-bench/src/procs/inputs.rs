@@ -37,7 +37,7 @@ pub(crate) struct Mask {
 impl Mask {
     fn new(device: &Device, rows: usize, half: bool) -> Result<Self> {
         let words = generate::mask(rows, half);
-        let array = Array::from_slice(device, &words)?;
+        let array = Array::from_values(device, &words)?;
         let slice = Slice::from_bitslice(device, &words.view_bits::<Lsb0>()[..rows])?;
         Ok(Self { words, array, slice })
     }
@@ -100,11 +100,11 @@ pub(crate) struct Column<'a, T: Value> {
 
 impl<'a, T: Value> Column<'a, T> {
     fn new(device: &Device, host: &'a [T], case: &Case) -> Result<Self> {
-        let padded = Array::from_slice(device, host)?;
+        let padded = Array::from_values(device, host)?;
         let array = if host.len() == case.rows {
             padded.clone()
         } else {
-            Array::from_slice(device, &host[..case.rows])?
+            Array::from_values(device, &host[..case.rows])?
         };
         let field = Field::from_array_with_width(&array, case.bits as usize);
         field.check()?;

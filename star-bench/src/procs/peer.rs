@@ -100,9 +100,9 @@ pub(crate) fn contender<'a, T: Value>(
     let buffers = match variant.task {
         Task::Match | Task::Less | Task::Between | Task::Compare => {
             let words = vec![0x5555_5555_5555_5555; inputs.mask.array.len()];
-            Buffers::Bits(Array::from_slice(device, &words)?)
+            Buffers::Bits(Array::from_values(device, &words)?)
         }
-        Task::Min | Task::Sum => Buffers::Number(Array::from_slice(device, &[u64::MAX, 0])?),
+        Task::Min | Task::Sum => Buffers::Number(Array::from_values(device, &[u64::MAX, 0])?),
         Task::Add | Task::Merge => Buffers::Values(padded.duplicate()),
         Task::Copy => Buffers::Values(Array::zeros(device, padded.len())),
         Task::Upload => Buffers::Upload(HostEnd::new(&inputs)?, Array::zeros(device, padded.len())),

@@ -38,7 +38,7 @@ pub(super) fn line_up(bench: &Bench, case: Case, heat: Heat<'_>) -> Result<Outco
     let field = &{
         let mut values = vec![0; case.size];
         random::fill(&mut values, |row| value(case, VALUES, row));
-        Field::from_array_with_width(&Array::from_slice(device, &values)?, case.bits as usize)
+        Field::from_array_with_width(&Array::from_values(device, &values)?, case.bits as usize)
     };
     field.check()?;
 

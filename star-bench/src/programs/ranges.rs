@@ -66,11 +66,11 @@ fn columns(device: &Device, rows: usize) -> Result<(Arrays, Fields)> {
     let mut fields = array::from_fn(|_| Field::zeros(device, 0, 32));
     for (i, stream) in VALUES.into_iter().enumerate() {
         random::fill(&mut values[..rows], |row| stream.at(row) as u32);
-        arrays[i] = Array::from_slice(device, &values)?;
+        arrays[i] = Array::from_values(device, &values)?;
         fields[i] = if rows == values.len() {
             Field::from_array_with_width(&arrays[i], 32)
         } else {
-            Field::from_array_with_width(&Array::from_slice(device, &values[..rows])?, 32)
+            Field::from_array_with_width(&Array::from_values(device, &values[..rows])?, 32)
         };
         fields[i].check()?;
     }

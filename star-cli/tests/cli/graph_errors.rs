@@ -57,6 +57,7 @@ fn settings_that_make_no_sense_are_refused_before_reading() {
         ("paths --semiring inverse --method sparse", "needs --method blocked"),
         ("paths --semiring inverse --predecessors p.npy", "no predecessors"),
         ("paths --method associative --precision f32", "always exact"),
+        ("paths --semiring closure --precision f32", "leave out --precision"),
         ("paths --method associative --predecessors p.npy", "only with --from"),
         ("paths --from 1 --to 2 --predecessors p.npy", "cannot be used with"),
         ("paths --predecessors p.png", "use .npy, .csv, .tsv"),

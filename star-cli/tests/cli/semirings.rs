@@ -159,7 +159,7 @@ fn check(rules: Rules) {
             if engine.1 != "associative" {
                 case.check_table_and_predecessors(engine);
             }
-            if engine.1 != "associative" && kind == Kind::Reals {
+            if engine.1 != "associative" && kind == Kind::Reals && rules.name != "closure" {
                 case.check_all_pairs(engine, "--precision f32");
             }
         }

@@ -215,7 +215,7 @@ impl Slice {
     ///
     /// ```
     /// # use star_core::*;
-    /// let x = Array::from_slice(&Device::cpu(), &[4.0_f32, -1.0, 9.0])?;
+    /// let x = Array::from_values(&Device::cpu(), &[4.0_f32, -1.0, 9.0])?;
     /// assert_eq!(x.ge(0.0).select(x.sqrt(), 0.0).to_vec()?, [2.0, 0.0, 3.0]);
     /// # Ok::<(), Error>(())
     /// ```

@@ -15,7 +15,7 @@ use crate::{Combine, Element, Item, Scalar};
 ///
 /// ```
 /// # use star_core::*;
-/// let x = Array::from_slice(&Device::cpu(), &[3, 1, 4, 1, 5, 9])?.reshape([2, 3]);
+/// let x = Array::from_values(&Device::cpu(), &[3, 1, 4, 1, 5, 9])?.reshape([2, 3]);
 /// assert_eq!(x.sum().get()?, 23);
 /// assert_eq!(x.reduce_axis(1, Combine::Max).to_vec()?, [4, 9]);
 /// assert_eq!(x.scan(Combine::Sum).to_vec()?, [3, 4, 8, 9, 14, 23]);
@@ -147,7 +147,7 @@ impl<T: Element> Array<T> {
     ///
     /// ```
     /// # use star_core::*;
-    /// let (sorted, indices) = Array::from_slice(&Device::cpu(), &[30, 10, 20, 10])?.sort_with_indices();
+    /// let (sorted, indices) = Array::from_values(&Device::cpu(), &[30, 10, 20, 10])?.sort_with_indices();
     /// assert_eq!(sorted.to_vec()?, [10, 10, 20, 30]);
     /// assert_eq!(indices.to_vec()?, [1, 3, 2, 0]);
     /// # Ok::<(), Error>(())

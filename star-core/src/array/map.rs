@@ -42,7 +42,7 @@ impl<T: Item> Array<T> {
     ///
     /// ```
     /// # use star_core::*;
-    /// let x = Array::from_slice(&Device::cpu(), &[0.0_f32, 3.0, 9.0])?;
+    /// let x = Array::from_values(&Device::cpu(), &[0.0_f32, 3.0, 9.0])?;
     /// let smooth = x.map(Border::Clamp, |x| (x.neighbour([-1]) + x.value() + x.neighbour([1])) / 3.0);
     /// assert_eq!(smooth.to_vec()?, [1.0, 4.0, 7.0]);
     /// # Ok::<(), Error>(())

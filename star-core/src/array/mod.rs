@@ -40,8 +40,8 @@ use crate::{Device, Element, ErrorKind, Item, Result};
 /// ```
 /// # use star_core::*;
 /// # let device = Device::cpu();
-/// let prices = Array::from_slice(&device, &[4.0_f32, 2.0, 1.0, 8.0, 6.0, 3.0])?.reshape([2, 3]);
-/// let amounts = Array::from_slice(&device, &[1.0, 0.0, 10.0])?;
+/// let prices = Array::from_values(&device, &[4.0_f32, 2.0, 1.0, 8.0, 6.0, 3.0])?.reshape([2, 3]);
+/// let amounts = Array::from_values(&device, &[1.0, 0.0, 10.0])?;
 /// let mut costs = &prices * &amounts;
 /// costs.merge(25.0, costs.gt(25.0));
 /// assert_eq!(costs.reduce_axis(1, Combine::Sum).to_vec()?, [14.0, 33.0]);
@@ -83,8 +83,8 @@ impl<T: Item> Array<T> {
 
     /// Copies elements to a device.
     #[track_caller]
-    pub fn from_slice(device: &Device, elements: &[T]) -> Result<Self> {
-        Self::upload(Site::of("from_slice"), device, elements)
+    pub fn from_values(device: &Device, elements: &[T]) -> Result<Self> {
+        Self::upload(Site::of("from_values"), device, elements)
     }
 
     /// Brings the elements to the host.

@@ -43,7 +43,7 @@ impl<T: Item> Array<T> {
     ///
     /// ```
     /// # use star_core::*;
-    /// let x = Array::from_slice(&Device::cpu(), &[1, 2, 3])?;
+    /// let x = Array::from_values(&Device::cpu(), &[1, 2, 3])?;
     /// assert_eq!(x.shift([1], Border::Value(0)).to_vec()?, [0, 1, 2]);
     /// assert_eq!(x.shift([-1], Border::Clamp).to_vec()?, [2, 3, 3]);
     /// # Ok::<(), Error>(())
@@ -201,9 +201,9 @@ impl<T: Item> Array<T> {
     /// ```
     /// # use star_core::*;
     /// # let device = Device::cpu();
-    /// let throws = Array::from_slice(&device, &[2_u8, 0, 2, 2])?;
+    /// let throws = Array::from_values(&device, &[2_u8, 0, 2, 2])?;
     /// let mut histogram = Array::<u32>::zeros(&device, 3);
-    /// histogram.scatter_with(Combine::Sum, &throws, 1);
+    /// histogram.scatter_with(&throws, 1, Combine::Sum);
     /// assert_eq!(histogram.to_vec()?, [1, 0, 3]);
     /// # Ok::<(), Error>(())
     /// ```
@@ -211,9 +211,9 @@ impl<T: Item> Array<T> {
     #[track_caller]
     pub fn scatter_with<I: Element + Integer>(
         &mut self,
-        combine: Combine,
         indices: &Array<I>,
         values: impl ArrayOperand<T>,
+        combine: Combine,
     ) {
         let operands @ [_, values] = [indices.side(), values.side()];
         let scatter = |array: &mut Dense| array.scatter(Some(combine), &indices.0, values);

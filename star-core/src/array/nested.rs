@@ -35,7 +35,7 @@ impl<T: Item> Nested<T> {
             offsets.push(values.len());
         }
         let (values, offsets) =
-            (Array::from_slice(device, &values)?, Array::from_slice(device, &offsets)?);
+            (Array::from_values(device, &values)?, Array::from_values(device, &offsets)?);
         Ok(Self { values, offsets })
     }
 

@@ -24,7 +24,7 @@ use crate::{Error, Result, ScalarOperand, Slice};
 /// # use star_core::*;
 /// # let device = Device::cpu();
 /// // The steps that take each number to 1 in the Collatz problem.
-/// let numbers = Array::from_slice(&device, &[1_u64, 6, 27])?;
+/// let numbers = Array::from_values(&device, &[1_u64, 6, 27])?;
 /// let mut state = (numbers, Array::<u32>::zeros(&device, 3));
 /// control::while_each(1000, &mut state, |(n, _)| n.ne(1), |(n, steps)| {
 ///     *n = (&*n & 1).eq(0).select(&*n >> 1, &*n * 3 + 1);

@@ -17,7 +17,7 @@ use crate::{Device, Error, Item, Result};
 /// # let device = Device::cpu();
 /// let mut buffer = HostBuffer::<u32>::zeros(&device, 3)?;
 /// buffer.copy_from_slice(&[7, 8, 9]);
-/// let array = Array::from_slice(&device, &buffer)?;
+/// let array = Array::from_values(&device, &buffer)?;
 /// assert_eq!(array.to_vec()?, [7, 8, 9]);
 /// # Ok::<(), Error>(())
 /// ```

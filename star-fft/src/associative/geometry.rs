@@ -79,8 +79,8 @@ impl Geometry {
             digits.iter().rfold((0, row), take).0
         };
         let mut rows = collect((0..self.len).map(source))?;
-        let together = Array::from_slice(device, &rows)?;
+        let together = Array::from_values(device, &rows)?;
         (0..self.len).for_each(|row| rows[source(row)] = row);
-        Ok(Some(Regrouping { together, back: Array::from_slice(device, &rows)? }))
+        Ok(Some(Regrouping { together, back: Array::from_values(device, &rows)? }))
     }
 }

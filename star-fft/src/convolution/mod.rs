@@ -87,8 +87,8 @@ enum Operation {
 /// # use star_fft::*;
 /// # let device = Device::cpu();
 /// let blur = Convolution::<f32>::new(&device, &[480, 640], &[5, 5], Mode::Same)?;
-/// let image = Array::from_slice(&device, &vec![1.0; 480 * 640])?;
-/// let weights = Array::from_slice(&device, &[0.04; 25])?;
+/// let image = Array::from_values(&device, &vec![1.0; 480 * 640])?;
+/// let weights = Array::from_values(&device, &[0.04; 25])?;
 /// let blurred = blur.convolve(&image, &weights).to_vec()?;
 /// assert!((blurred[240 * 640 + 320] - 1.0).abs() < 1e-5);
 /// # Ok::<(), Error>(())

@@ -41,7 +41,7 @@ fn check<T: Item>(device: &Device, shape: &[usize], axes: &[usize], values: Vec<
     assert!(shift(&values, shape, axes).unwrap() == expected, "{shape:?} along {axes:?}");
     assert!(unshift(&expected, shape, axes).unwrap() == values, "{shape:?} along {axes:?}");
 
-    let shifted = shift(&Array::from_slice(device, &values).unwrap(), shape, axes);
+    let shifted = shift(&Array::from_values(device, &values).unwrap(), shape, axes);
     assert!(shifted.to_vec().unwrap() == expected, "{shape:?} along {axes:?}");
     assert!(unshift(&shifted, shape, axes).to_vec().unwrap() == values, "{shape:?} along {axes:?}");
 }
@@ -56,7 +56,7 @@ fn shifts_move_each_element(device: &Device) {
 }
 
 fn a_shift_can_be_captured(device: &Device) {
-    let array = Array::from_slice(device, &[0_u32, 1, 2, 3, 4]).unwrap();
+    let array = Array::from_values(device, &[0_u32, 1, 2, 3, 4]).unwrap();
     let program = Program::capture(device, &array, |array| shift(array, &[5], &[0])).unwrap();
     assert!(program.passes().contains("= shift(t0)"), "{program:?}");
     assert_eq!(program.run(&array).unwrap().to_vec().unwrap(), [3, 4, 0, 1, 2]);

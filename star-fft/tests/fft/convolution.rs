@@ -65,7 +65,7 @@ fn check_real(device: &Device, shapes: [&[usize]; 2], mode: Mode) {
     let [a, b]: [Vec<f64>; 2] = [0, 1].map(numbers);
     let complex = |numbers: &[f64]| Vec::from_iter(numbers.iter().map(C64::from));
     let plan = Convolution::new(device, shapes[0], shapes[1], mode).unwrap();
-    let arrays = [&a, &b].map(|numbers| Array::from_slice(device, numbers).unwrap());
+    let arrays = [&a, &b].map(|numbers| Array::from_values(device, numbers).unwrap());
     let results = [plan.convolve(&arrays[0], &arrays[1]), plan.correlate(&arrays[0], &arrays[1])];
     for (found, b) in results.iter().zip([complex(&b), reversed_conjugate(&complex(&b))]) {
         let (_, expected) = summed([&complex(&a), &b], shapes, mode);
@@ -124,7 +124,7 @@ fn the_conventions_are_scipys() {
 }
 
 fn a_capture_stays_on_the_device(device: &Device) {
-    let [a, b] = [1, 2].map(|seed| Array::from_slice(device, &operand(&[512], seed)).unwrap());
+    let [a, b] = [1, 2].map(|seed| Array::from_values(device, &operand(&[512], seed)).unwrap());
     // Both operands have one spectrum here, which the product must not overwrite while it reads it.
     let program = Program::capture(device, &a, |a| {
         let known = convolve(&[1.0_f32, 1.0], &[1.0, 1.0], Mode::Valid).unwrap();

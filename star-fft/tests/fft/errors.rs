@@ -56,7 +56,7 @@ fn sizes_beyond_memory(device: &Device) {
 #[test]
 fn data_that_fills_most_of_a_device_can_be_planned_for() {
     let device = Device::cpu_with(&Options::default().memory_limit(3 << 20)).unwrap();
-    let mut data = Array::from_slice(&device, &vec![C32::ONE; 1 << 18]).unwrap();
+    let mut data = Array::from_values(&device, &vec![C32::ONE; 1 << 18]).unwrap();
     let plan = Transform::new(&[1 << 12, 64]).axes(&[1]).plan(&device).unwrap();
     assert_fails(plan.forward(&data).check(), "2097152 bytes needed");
     plan.forward_in_place(&mut data);
@@ -81,7 +81,7 @@ fn wrong_lengths(device: &Device) {
     assert_fails(real.run_in_place(Forward, &mut output[..2048]), "2112 and 2048");
     assert!(output == noise(4096, 2) && long == [C32::ONE; 4097]);
 
-    let mut array = Array::from_slice(device, &long).unwrap();
+    let mut array = Array::from_values(device, &long).unwrap();
     assert_eq!([plan.forward(&array).len(), real.inverse(&array).len()], [4096; 2]);
     assert_fails(plan.forward(&array).to_vec(), "4096 and 4097");
     assert_fails(real.inverse(&array).to_vec(), "2112 and 4097");

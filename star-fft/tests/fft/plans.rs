@@ -33,7 +33,7 @@ fn threads_share_a_plan(device: &Device) {
         let expected = oracle.forward(&widened(&signal));
         for _ in 0..3 {
             // The threads also race to prepare the transform in place.
-            let mut data = Array::from_slice(device, &signal).unwrap();
+            let mut data = Array::from_values(device, &signal).unwrap();
             let spectrum = plan.forward(&data);
             plan.forward_in_place(&mut data);
             assert_close(&spectrum.to_vec().unwrap(), &expected);
@@ -73,7 +73,7 @@ fn every_kind_of_memory_gives_the_same(device: &Device) {
     assert_close(&array.to_vec().unwrap(), &expected);
 
     let mut fixed = [Complex::ZERO; 4096];
-    plan.run(Forward, &Array::from_slice(device, &signal).unwrap(), &mut fixed).unwrap();
+    plan.run(Forward, &Array::from_values(device, &signal).unwrap(), &mut fixed).unwrap();
     assert_close(&fixed, &expected);
 
     plan.run_in_place(Forward, &mut pinned).unwrap();

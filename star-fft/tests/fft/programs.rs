@@ -27,7 +27,7 @@ fn plan_on(device: &Device) -> Plan<f32> {
 }
 
 fn signal(device: &Device, seed: u64) -> Signal {
-    Array::from_slice(device, &noise(LEN, seed)).unwrap()
+    Array::from_values(device, &noise(LEN, seed)).unwrap()
 }
 
 #[track_caller]
@@ -53,9 +53,9 @@ fn arrays_agree_with_the_oracle(device: &Device) {
     let (plan, oracle) = (case.transform().plan_real::<f64>(device).unwrap(), case.oracle());
     let [forward, inverse] = oracle.samples::<f64>();
     let numbers: Vec<f64> = forward.input.iter().map(|x| x.re).collect();
-    let spectrum = plan.forward(&Array::from_slice(device, &numbers).unwrap());
+    let spectrum = plan.forward(&Array::from_values(device, &numbers).unwrap());
     assert_close(&spectrum.to_vec().unwrap(), &forward.expected);
-    let numbers = plan.inverse(&Array::from_slice(device, &inverse.input).unwrap());
+    let numbers = plan.inverse(&Array::from_values(device, &inverse.input).unwrap());
     let numbers: Vec<_> = numbers.to_vec().unwrap().into_iter().map(Complex::from).collect();
     assert_close::<f64>(&numbers, &inverse.expected);
 }

@@ -8,11 +8,10 @@ use std::sync::Once;
 use std::time::{Duration, Instant};
 
 use star_algos::graph::{Direction, Graph};
-use star_algos::paths::Goal;
 use star_algos::paths::matrix_file::DenseGraph;
 
 use super::names::Names;
-use super::read::{self, Contents, Edges};
+use super::read::{self, Contents, Edges, Specials};
 use super::{GraphOptions, GraphQuery};
 use crate::budget::Budget;
 use crate::error::{Error, ErrorKind, Result, printable, quoted};
@@ -31,8 +30,7 @@ use crate::text::Bytes;
 pub struct GraphFile {
     pub(super) name: String,
     edges: Edges,
-    /// What the entries were read for.
-    goal: Goal,
+    pub(super) specials: Specials,
     pub(super) names: Names,
     entries: usize,
     weights: WeightSource,
@@ -108,20 +106,19 @@ impl GraphFile {
         options: &GraphOptions,
         start: Instant,
     ) -> Result<Self> {
-        let Contents { edges, names, entries, weights, notes } = contents;
+        let Contents { edges, names, entries, weights, specials, notes } = contents;
         let listed = if let Edges::Listed(graph) = &edges { graph.edge_count() } else { 0 };
         let budget = Budget::new(options.text.memory_limit);
         budget.claim(listed * read::edge_bytes(&weights) + names.bytes(), "the graph")?;
-        let (goal, read_time) = (options.goal, start.elapsed());
         Ok(Self {
             name,
             edges,
-            goal,
+            specials,
             names,
             entries,
             weights,
             notes,
-            read_time,
+            read_time: start.elapsed(),
             budget,
             list_is_claimed: Once::new(),
         })
@@ -150,7 +147,9 @@ impl GraphFile {
     /// The matrix that was left in the file, if `query` can take its rows.
     pub(super) fn rows_for(&self, query: &GraphQuery) -> Option<&DenseGraph> {
         match &self.edges {
-            Edges::InFile(matrix) if query.need(self.goal) != read::Need::Edges => Some(matrix),
+            Edges::InFile(matrix) if query.need(self.specials.goal) != read::Need::Edges => {
+                Some(matrix)
+            }
             _ => None,
         }
     }

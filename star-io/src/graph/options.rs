@@ -25,7 +25,7 @@ pub struct GraphOptions {
     /// listed zero is otherwise an edge.
     pub zeros: Option<Zeros>,
     /// What the weights are read for. It decides which are allowed, and what the zeros and the
-    /// infinities of a dense matrix mean, so it should be the goal of the queries on the file.
+    /// infinities of a dense matrix mean. A query for a goal that reads those otherwise is refused.
     pub goal: Goal,
 }
 

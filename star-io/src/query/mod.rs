@@ -53,7 +53,7 @@ const GPU_MIN_WORK: usize = 1 << 33;
 /// let csv = "peak;height\nTarn;612,5\nCrag;1003,25\nKnoll;87,0\n";
 /// let table = CsvTable::from_reader("peaks.csv", csv.as_bytes(), &ReadOptions::default())?;
 /// let lower = Query::default().filter("height < 1000")?.top(1, "height");
-/// assert_eq!(lower.run(&table, &Device::cpu())?.top(), Some(&[0][..]));
+/// assert_eq!(lower.run(&Device::cpu(), &table)?.top(), Some(&[0][..]));
 /// # Ok::<(), star_io::Error>(())
 /// ```
 #[derive(Clone, Debug, Default)]
@@ -133,7 +133,7 @@ impl Query {
     }
 
     /// Answers the query on `device`, which receives only the columns that the query uses.
-    pub fn run<'t>(&self, table: &'t CsvTable, device: &Device) -> Result<Answer<'t>> {
+    pub fn run<'t>(&self, device: &Device, table: &'t CsvTable) -> Result<Answer<'t>> {
         self.prepare(table)?.run(device)
     }
 

@@ -10,7 +10,7 @@ impl Answer<'_> {
     /// Writes the rows that the query asked for, each cell as the file has it. A query that
     /// [lists no rows](Self::lists_rows) gives one row of its count and aggregates.
     pub fn write_csv(&self, out: impl Write, format: CsvFormat) -> io::Result<()> {
-        let mut writer = CsvWriter::new(out, format);
+        let mut writer = CsvWriter::new(out, format)?;
         if self.lists_rows() {
             if self.table.has_header() {
                 writer.record(self.table.columns().iter().map(Cow::from))?;

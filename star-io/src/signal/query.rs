@@ -22,7 +22,7 @@ const DEFAULT_PEAKS: usize = 5;
 /// # use star_io::{SignalFile, SignalOptions, SpectrumQuery};
 /// let csv = "level\n3\n2\n1\n2\n3\n2\n1\n2\n";
 /// let file = SignalFile::from_reader("tide.csv", csv.as_bytes(), &SignalOptions::default())?;
-/// let spectrum = SpectrumQuery::default().run(&file, &Device::cpu())?;
+/// let spectrum = SpectrumQuery::default().run(&Device::cpu(), &file)?;
 /// let strongest = &spectrum.peaks()[0];
 /// assert_eq!((strongest.bin(), strongest.period()), (&[2][..], 4.0));
 /// # Ok::<(), star_io::Error>(())
@@ -109,7 +109,7 @@ impl SpectrumQuery {
     }
 
     /// Transforms `file` on `device`. A job that memory cannot hold is refused before it starts.
-    pub fn run<'f>(&self, file: &'f SignalFile, device: &Device) -> Result<Spectrum<'f>> {
+    pub fn run<'f>(&self, device: &Device, file: &'f SignalFile) -> Result<Spectrum<'f>> {
         self.check()?;
         self.job(file).and_then(|job| job.run(device)).map_err(|error| error.in_file(&file.name))
     }

@@ -34,7 +34,7 @@ impl Spectrum<'_> {
         header.extend(PARTS[..form.parts()].iter().map(|&part| part.to_owned()));
         header.extend((!job.is_inverse).then(|| "magnitude".to_owned()));
 
-        let mut csv = CsvWriter::new(out, format);
+        let mut csv = CsvWriter::new(out, format)?;
         csv.record(header.into_iter().map(Cow::from))?;
         let float = |x| if form.is_single() { Number::Single(x as f32) } else { Number::Double(x) };
         let mut index = vec![0; rank];

@@ -7,7 +7,7 @@ use super::records::{Comments, Records, Syntax, used};
 use super::sample::Sample;
 use crate::cell;
 use crate::error::{Error, ErrorKind, Result, quoted};
-use crate::options::{DecimalMark, ReadOptions};
+use crate::options::{DecimalMark, ReadOptions, ascii_delimiter};
 use crate::text::{Text, next_line};
 
 /// A `String` and its smallest allocation.
@@ -112,14 +112,6 @@ impl Layout {
 /// The name that any column answers to, and the only one of a column without a header.
 pub(super) fn positional_name(column: usize) -> String {
     format!("column{}", column + 1)
-}
-
-fn ascii_delimiter(delimiter: char) -> Result<u8> {
-    if delimiter.is_ascii() && !['"', '\n', '\r'].contains(&delimiter) {
-        return Ok(delimiter as u8);
-    }
-    let cause = format!("the delimiter {delimiter:?} must be ASCII, and no quote or line end");
-    Err(Error::new(ErrorKind::Syntax, cause))
 }
 
 /// The offset after `lines` lines and Excel's `sep=;` line, with the delimiter that it names.

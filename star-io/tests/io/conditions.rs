@@ -110,7 +110,7 @@ fn rows_and_codes_print_as_written() {
 #[test]
 fn json_rows_are_typed() {
     let table = table_with(SHOP, &ReadOptions::default()).unwrap();
-    let answer = Query::default().top(1, "since").sum("price").run(&table, &Device::cpu()).unwrap();
+    let answer = Query::default().top(1, "since").sum("price").run(&Device::cpu(), &table).unwrap();
     let mut out = Vec::new();
     answer.write_json(&mut out).unwrap();
     let expected = concat!(

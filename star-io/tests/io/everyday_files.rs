@@ -162,7 +162,7 @@ fn text_with_a_stray_number_keeps_its_order() {
 fn empty_lines_of_one_column_get_a_note() {
     let read = |file| {
         let table = table_with(file, &ReadOptions::default()).unwrap();
-        let answer = Query::default().run(&table, &Device::cpu()).unwrap();
+        let answer = Query::default().run(&Device::cpu(), &table).unwrap();
         (answer.rows(), answer.notes().join("\n"))
     };
     for (file, line) in [("v\n1\n\n3\n", 3), ("v\r\n\r\n1\r\n3", 2), ("v\n1\n3\n\n", 4)] {
@@ -180,7 +180,7 @@ fn seeking_a_null_as_text_gets_a_note() {
     let seek = |condition, options: &ReadOptions| {
         let table = table_with("c,d,e\nNA,x,NA\nFR,,NA\n", options).unwrap();
         let answer =
-            Query::default().filter(condition).unwrap().run(&table, &Device::cpu()).unwrap();
+            Query::default().filter(condition).unwrap().run(&Device::cpu(), &table).unwrap();
         (answer.count(), answer.notes().to_vec())
     };
     let cases = [
@@ -218,7 +218,7 @@ fn headers_are_told_from_data() {
     ];
     for &(file, columns, rows, notes) in cases {
         let table = table_with(file, &ReadOptions::default()).unwrap();
-        let answer = Query::default().run(&table, &Device::cpu()).unwrap();
+        let answer = Query::default().run(&Device::cpu(), &table).unwrap();
         assert_eq!(table.columns(), columns, "{file}");
         assert_eq!((answer.rows(), answer.notes().len()), (rows, notes), "{file}");
     }

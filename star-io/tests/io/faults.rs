@@ -97,7 +97,7 @@ fn conditions_are_answered_up_to_the_limits_and_refused_beyond() {
     assert_eq!(matches(NUMBERS, &nested(200)).unwrap(), [1]);
     let (long, patterns) = ("x = 1 or ".repeat(500_000), "x like '%' or ".repeat(100_000));
     for condition in [nested(201), "(".repeat(100_000), long, patterns] {
-        assert_eq!(matches(NUMBERS, &condition).unwrap_err().kind(), ErrorKind::Limit);
+        assert_eq!(matches(NUMBERS, &condition).unwrap_err().kind(), &ErrorKind::Limit);
     }
 }
 
@@ -120,5 +120,20 @@ fn scraps_of_syntax_never_panic_and_errors_name_the_file() {
         if let Err(error) = csv_with(&file, &options, queries.choose(&mut random).unwrap()) {
             assert!(error.to_string().starts_with("test.csv"), "{file:?}: {error}");
         }
+    }
+}
+
+#[test]
+fn a_delimiter_that_would_spoil_the_output_is_refused() {
+    let table = table_with("a,b\n1,2\n", &ReadOptions::default()).unwrap();
+    let answer = Query::default().run(&Device::cpu(), &table).unwrap();
+    let written = |delimiter| {
+        let (mut out, mut format) = (Vec::new(), CsvFormat::default());
+        format.delimiter = delimiter;
+        answer.write_csv(&mut out, format).map(|()| out)
+    };
+    assert_eq!(written('|').unwrap(), b"a|b\n1|2\n");
+    for delimiter in ['"', '\n', '§'] {
+        assert!(written(delimiter).unwrap_err().to_string().contains("must be ASCII"));
     }
 }

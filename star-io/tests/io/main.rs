@@ -25,7 +25,7 @@ fn options(set: impl FnOnce(&mut ReadOptions)) -> ReadOptions {
 fn csv_with(bytes: impl AsRef<[u8]>, options: &ReadOptions, query: &Query) -> Result<String> {
     let mut out = Vec::new();
     let table = table_with(bytes, options)?;
-    query.run(&table, &Device::cpu())?.write_csv(&mut out, CsvFormat::default()).unwrap();
+    query.run(&Device::cpu(), &table)?.write_csv(&mut out, CsvFormat::default()).unwrap();
     Ok(String::from_utf8(out).unwrap())
 }
 
@@ -36,7 +36,7 @@ fn csv(bytes: impl AsRef<[u8]>, query: &Query) -> Result<String> {
 /// The rows, from 0, that meet `condition`.
 fn matches(bytes: impl AsRef<[u8]>, condition: &str) -> Result<Vec<usize>> {
     let table = table_with(bytes, &ReadOptions::default())?;
-    Ok(Query::default().filter(condition)?.run(&table, &Device::cpu())?.matches().collect())
+    Ok(Query::default().filter(condition)?.run(&Device::cpu(), &table)?.matches().collect())
 }
 
 fn npy(descr: &str, fortran_order: &str, shape: &str, data: &[u8]) -> Vec<u8> {

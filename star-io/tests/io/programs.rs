@@ -17,7 +17,7 @@ fn table() -> CsvTable {
 fn run(query: &Query) -> (String, Stats) {
     let (table, device) = (table(), Device::cpu_with(&Options::default()).unwrap());
     let mut out = Vec::new();
-    query.run(&table, &device).unwrap().write_csv(&mut out, CsvFormat::default()).unwrap();
+    query.run(&device, &table).unwrap().write_csv(&mut out, CsvFormat::default()).unwrap();
     (String::from_utf8(out).unwrap().lines().last().unwrap().to_owned(), device.stats())
 }
 

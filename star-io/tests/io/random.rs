@@ -221,7 +221,7 @@ fn check(seed: u64, rows: usize, queries: usize) {
             (case.random.random_range(0..COLUMNS.len()), case.column_of(Kind::Number));
         let (by, of, k) = (COLUMNS[ranked].0, COLUMNS[summed].0, case.random.random_range(0..40));
         let query = Query::default().filter(&condition).unwrap().min(by).max(by).sum(of).top(k, by);
-        let answer = query.run(&table, &Device::cpu()).unwrap();
+        let answer = query.run(&Device::cpu(), &table).unwrap();
         let context = format!("seed {seed}, by {by}, sum {of}, where {condition}");
 
         let matching: Vec<_> = (0..rows).filter(|&row| truth[row] == Some(true)).collect();

@@ -155,7 +155,8 @@ fn ranges(device: &Device) {
 
 /// The model's operations pass everything by value.
 fn forms_of_operators(device: &Device) {
-    let [x, y] = [[9, 20], [2, 3]].map(|values| Array::<i32>::from_slice(device, &values).unwrap());
+    let [x, y] =
+        [[9, 20], [2, 3]].map(|values| Array::<i32>::from_values(device, &values).unwrap());
     let two = Scalar::new(device, 2);
     let mut updated = x.clone();
     updated -= &y;
@@ -174,7 +175,7 @@ fn forms_of_operators(device: &Device) {
 /// The meanings that the manual states, written out, so that the model cannot drift with the product.
 #[expect(clippy::modulo_one, reason = "arrays give it a meaning")]
 fn known_answers(device: &Device) {
-    let x = Array::from_slice(device, &[i8::MIN, -7, 7, 127]).unwrap();
+    let x = Array::from_values(device, &[i8::MIN, -7, 7, 127]).unwrap();
     let results = [&x / 0, &x % 0, &x / -1, &x % -1, &x % 4, &x + 1, x.abs(), &x << 8, &x >> -1];
     let expected = [
         [0, 0, 0, 0],
@@ -189,22 +190,22 @@ fn known_answers(device: &Device) {
     ];
     assert_eq!(results.map(|result| result.to_vec().unwrap()), expected);
 
-    let x = Array::from_slice(device, &[f32::NAN, -2.5, 0.0, 300.0]).unwrap();
+    let x = Array::from_values(device, &[f32::NAN, -2.5, 0.0, 300.0]).unwrap();
     assert_eq!(x.cast::<u8>().to_vec().unwrap(), [0, 0, 0, 255]);
     let least = x.round().minimum(-0.0).to_bits();
     assert_eq!(least.to_vec().unwrap(), [-0.0, -3.0, -0.0, -0.0].map(f32::to_bits));
 
     assert_eq!(x.clamp(0.0, 1.0).to_vec().unwrap(), [0.0, 0.0, 0.0, 1.0]);
-    let wide = Array::from_slice(device, &[Complex::new(0.1_f64, -1e300)]).unwrap();
+    let wide = Array::from_values(device, &[Complex::new(0.1_f64, -1e300)]).unwrap();
     let back = wide.cast::<f32>().cast::<f64>().to_vec().unwrap();
     assert_eq!(back, [Complex::new(f64::from(0.1_f32), f64::NEG_INFINITY)]);
 
     // The textbook's quotient would overflow on the way.
     let unit = 2_f32.powi(100);
-    let huge = Array::from_slice(device, &[Complex::new(3.0, 4.0) * unit]).unwrap();
+    let huge = Array::from_values(device, &[Complex::new(3.0, 4.0) * unit]).unwrap();
     assert_eq!((&huge / Complex::new(0.0, unit)).to_vec().unwrap(), [Complex::new(4.0, -3.0)]);
 
-    let signalling = Array::from_slice(device, &[0x7f80_0001_u32, 0xffc1_2345]).unwrap();
+    let signalling = Array::from_values(device, &[0x7f80_0001_u32, 0xffc1_2345]).unwrap();
     let chosen = Slice::ones(device, 2).select(Array::<f32>::from_bits(&signalling), 0.0);
     assert_eq!(chosen.to_bits().to_vec().unwrap(), signalling.to_vec().unwrap());
 }

@@ -110,7 +110,7 @@ fn extremes(device: &Device) {
 
 fn with_no_numbers(device: &Device) {
     for numbers in [&[][..], &[f32::NAN; 3]] {
-        let x = Array::from_slice(device, numbers).unwrap();
+        let x = Array::from_values(device, numbers).unwrap();
         assert_eq!([x.min(), x.max()].map(|extreme| extreme.get().unwrap()), [None; 2]);
         assert_eq!([x.argmin(), x.argmax()].map(|place| place.get().unwrap()), [None; 2]);
         assert!(x.reduce(Combine::Min).get().unwrap().is_nan());

@@ -22,7 +22,7 @@ const LEN: usize = SIDE * SIDE;
 /// Whole numbers below 13, on a device whose counters no other test moves.
 fn numbers(shared: &Device) -> (Array<f32>, Vec<f32>) {
     let values: Vec<f32> = (0..LEN).map(|i| (i * i % 13) as f32).collect();
-    (Array::from_slice(&another(shared, Options::default()), &values).unwrap(), values)
+    (Array::from_values(&another(shared, Options::default()), &values).unwrap(), values)
 }
 
 fn a_chain_and_a_sum_are_one_launch(shared: &Device) {

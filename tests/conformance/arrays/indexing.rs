@@ -58,14 +58,14 @@ fn combining_scatters(device: &Device) {
 }
 
 fn types_of_indices(device: &Device) {
-    let x = Array::from_slice(device, &[10_u32, 11, 12]).unwrap();
+    let x = Array::from_values(device, &[10_u32, 11, 12]).unwrap();
     for ty in TYPES.into_iter().filter(|ty| ty.is_integer()) {
         describe!("{ty:?}");
         let (mut last, mut sums) = (x.clone(), x.clone());
         let gathered = typed!(integer ty, I => {
-            let indices = Array::<I>::from_slice(device, &[2, 0, 2]).unwrap();
+            let indices = Array::<I>::from_values(device, &[2, 0, 2]).unwrap();
             last.scatter(&indices, &x);
-            sums.scatter_with(Combine::Sum, &indices, 1);
+            sums.scatter_with(&indices, 1, Combine::Sum);
             x.gather(&indices)
         });
         let results = [gathered, last, sums].map(|result| result.to_vec().unwrap());
@@ -121,7 +121,7 @@ fn a_sort_keeps_bits(device: &Device) {
     let [one, zero, minus_zero] = [1.0, 0.0, -0.0].map(f32::to_bits);
     let nans = [0xffc0_0007, 0x7f80_0001, 0x7fc0_0000];
     let bits = [nans[0], zero, nans[1], one, minus_zero, nans[2], zero];
-    let x = Array::<f32>::from_bits(&Array::from_slice(device, &bits).unwrap());
+    let x = Array::<f32>::from_bits(&Array::from_values(device, &bits).unwrap());
     let [rising, falling] = [x.sort(), x.sort_descending()].map(|x| x.to_bits().to_vec().unwrap());
     assert_eq!(rising, [&[zero, minus_zero, zero, one][..], &nans].concat());
     assert_eq!(falling, [&[one, zero, minus_zero, zero][..], &nans].concat());

@@ -21,7 +21,7 @@ static VALUES: LazyLock<Vec<u32>> = LazyLock::new(|| {
 });
 
 fn numbers(device: &Device) -> (Array<u32>, &'static [u32]) {
-    (Array::from_slice(device, &VALUES).unwrap(), &VALUES)
+    (Array::from_values(device, &VALUES).unwrap(), &VALUES)
 }
 
 #[track_caller]
@@ -72,7 +72,7 @@ fn nested(device: &Device) {
     let mut lengths: Vec<usize> =
         (0..60_000).map(|_| 30_000 / (1 + random.below(60_000))).collect();
     lengths.insert(20_000, LEN - lengths.iter().sum::<usize>());
-    let rows = Nested::from_lengths(&x, &Array::from_slice(device, &lengths).unwrap());
+    let rows = Nested::from_lengths(&x, &Array::from_values(device, &lengths).unwrap());
     let (mut prefixes, mut totals) = (v.to_vec(), Vec::new());
     for ends in offsets(&lengths).windows(2) {
         (ends[0] + 1..ends[1]).for_each(|i| prefixes[i] ^= prefixes[i - 1]);
@@ -98,8 +98,8 @@ fn indexing(device: &Device) {
         }
         let [mut last, mut counts, mut largest] = [(); 3].map(|()| Array::zeros(device, places));
         last.scatter(&indices, &x);
-        counts.scatter_with(Combine::Sum, &indices, 1);
-        largest.scatter_with(Combine::Max, &indices, &x);
+        counts.scatter_with(&indices, 1, Combine::Sum);
+        largest.scatter_with(&indices, &x, Combine::Max);
         for (j, actual) in [&last, &counts, &largest].into_iter().enumerate() {
             holds(actual, places, |i| expected[i][j]);
         }

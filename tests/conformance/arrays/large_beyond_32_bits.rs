@@ -23,7 +23,7 @@ fn cuda() {
 }
 
 fn bytes(device: &Device) {
-    let indices = |indices: &[usize]| Array::from_slice(device, indices).unwrap();
+    let indices = |indices: &[usize]| Array::from_values(device, indices).unwrap();
     let marked = |flags: Slice| flags.indices().to_vec().unwrap();
 
     // Twos, but for one nine.

@@ -104,7 +104,7 @@ fn nested_loops(device: &Device) {
 fn chasing_pointers(device: &Device) {
     const LEN: u32 = 1500;
     let parent = |i: u32| if i.is_multiple_of(7) { u32::MAX } else { i * 2 / 3 };
-    let parents = Array::from_slice(device, &(0..LEN).map(parent).collect::<Vec<_>>()).unwrap();
+    let parents = Array::from_values(device, &(0..LEN).map(parent).collect::<Vec<_>>()).unwrap();
     let function = |start: &Array<u32>| {
         let mut state = [start.clone(), Array::zeros(device, start.len())];
         while_each(

@@ -97,7 +97,7 @@ macro_rules! in_precision {
             let numbers = arguments($ty);
             let [x, y] = &numbers.each_ref().map(|numbers| {
                 let narrow: Vec<$type> = numbers.iter().map(|&x| x as $type).collect();
-                Array::from_slice(device, &narrow).unwrap()
+                Array::from_values(device, &narrow).unwrap()
             });
             parallel::for_each(functions.into_iter(), |(name, function, reference, ulps)| {
                 let ulps = ulps[if is_cpu(device) { 0 } else { size_of::<$type>() / 4 }];

@@ -133,7 +133,7 @@ fn maps(device: &Device) {
     let labels: Vec<u32> =
         (0..cells.len()).map(|i| (i / COLUMNS * 1000 + i % COLUMNS) as u32).collect();
 
-    let board = &Array::from_slice(device, &cells).unwrap().reshape([ROWS, COLUMNS]);
+    let board = &Array::from_values(device, &cells).unwrap().reshape([ROWS, COLUMNS]);
     let captured = Program::capture(device, board, turn).unwrap().run(board).unwrap();
     for (alive, labelled) in [turn(board), captured] {
         expect::slice(&alive, &(0..cells.len()).map(lives).collect::<Vec<_>>());

@@ -73,9 +73,9 @@ fn parts(device: &Device) {
     for rows in layouts {
         describe!("{rows:?}");
         let lengths: Vec<usize> = rows.iter().map(|row| row.len()).collect();
-        let values = Array::from_slice(device, &rows.concat()).unwrap();
+        let values = Array::from_values(device, &rows.concat()).unwrap();
         let [its_lengths, its_offsets] = [&lengths, &offsets(&lengths)]
-            .map(|numbers| Array::from_slice(device, numbers).unwrap());
+            .map(|numbers| Array::from_values(device, numbers).unwrap());
         let made = [
             Nested::from_rows(device, rows).unwrap(),
             Nested::from_lengths(&values, &its_lengths),

@@ -21,7 +21,7 @@ fn inputs(device: &Device) -> Inputs {
     let x = random.period(Ty::F32.shaped(Axes::of(&[LEN])), Palette::Ordinary);
     let mut lengths: Vec<usize> = (0..2000).map(|_| 9000 / (1 + random.below(2000))).collect();
     lengths.insert(900, LEN - lengths.iter().sum::<usize>());
-    let offsets = Array::from_slice(device, &offsets(&lengths)).unwrap();
+    let offsets = Array::from_values(device, &offsets(&lengths)).unwrap();
     (Dynamic::upload(device, &x).array(), Array::range(device, LEN, 0, 7919) % 100, offsets)
 }
 
@@ -29,7 +29,7 @@ fn folds((x, indices, offsets): &Inputs) -> Vec<Dynamic> {
     let (near_one, wide) = (x * 1e-5 + 1.0, x.cast::<f64>() / 3.0);
     let complex: Array<Complex<f32>> = Array::from_parts(&near_one, x * 1e-4);
     let (rows, mut bins) = (Nested::from_offsets(x, offsets), Array::zeros(x.device(), 100));
-    bins.scatter_with(Combine::Sum, indices, x);
+    bins.scatter_with(indices, x, Combine::Sum);
     let mut results: Vec<Dynamic> = vec![
         x.sum().into(),
         wide.sum().into(),

@@ -43,7 +43,7 @@ const UPDATES: [Update; 12] = [
         |x, y| {
             let backwards = Array::range(x.device(), LEN, LEN as i32 - 1, -1);
             x.scatter(&backwards, x.clone());
-            y.scatter_with(Combine::Sum, &backwards, y.clone());
+            y.scatter_with(&backwards, y.clone(), Combine::Sum);
         },
         |x, y, i| [x[LEN - 1 - i], y[i] + y[LEN - 1 - i]],
     ),
@@ -67,7 +67,7 @@ fn updates_that_read_their_target(device: &Device) {
     const TURNS: usize = 3;
     let values: Vec<u32> = (0..LEN as u32).map(|i| i * 7919 % 10_007).collect();
     parallel::for_each(UPDATES.into_iter().enumerate(), |(number, (update, model))| {
-        let new = || Array::from_slice(device, &values).unwrap();
+        let new = || Array::from_values(device, &values).unwrap();
         let looped =
             |state: &mut [Array<u32>; 2]| for_range(0..TURNS, state, |[x, y], _| update(x, y));
         let unrolled = |[x, y]: &mut [Array<u32>; 2]| (0..TURNS).for_each(|_| update(x, y));

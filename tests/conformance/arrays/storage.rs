@@ -19,7 +19,7 @@ fn copies(device: &Device) {
             describe!("{len} of {}", std::any::type_name::<T>());
             let random = &mut Random::new(len);
             let values: Vec<T> = (0..len).map(|_| element(random.next())).collect();
-            let array = Array::from_slice(device, &values).unwrap();
+            let array = Array::from_values(device, &values).unwrap();
             assert_eq!((array.len(), array.is_empty(), array.device()), (len, len == 0, device));
             expect::same(&array.duplicate().to_vec().unwrap(), &values);
 
@@ -45,7 +45,7 @@ fn host_buffers(device: &Device) {
         expect::repeats(&buffer, len, &[0]);
         let values: Vec<u32> = (1..=len as u32).collect();
         buffer.copy_from_slice(&values);
-        let array = Array::from_slice(device, &buffer[len / 3..]).unwrap();
+        let array = Array::from_values(device, &buffer[len / 3..]).unwrap();
         // The transfer is over, so this must not reach the array.
         buffer.fill(0);
         array.copy_to(&mut buffer[..array.len()]).unwrap();
@@ -54,7 +54,7 @@ fn host_buffers(device: &Device) {
 }
 
 fn lent_arrays(device: &Device) {
-    let mut array = Array::from_slice(device, &[1_i32, 2, 3]).unwrap();
+    let mut array = Array::from_values(device, &[1_i32, 2, 3]).unwrap();
     let before = array.clone();
     let look = |view: View<'_, i32>| {
         assert_eq!((view.shape(), view.strides()), (&[3][..], &[1][..]));

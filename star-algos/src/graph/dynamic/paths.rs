@@ -4,7 +4,7 @@ use star_core::{Device, Program, Scalar, Slice, Word};
 
 use super::edge_bag::EdgeBag;
 use crate::graph::edge_list::{Way, ensure_vertex};
-use crate::graph::listings::{self, Paths, Routes};
+use crate::graph::listings::{self, Paths, UpdatablePaths};
 use crate::graph::results::needs_more_rounds;
 use crate::graph::solver::ROUNDS_AT_ONCE;
 use crate::graph::tables::{self, Footprint, Scale};
@@ -123,16 +123,16 @@ impl DynamicPaths {
     }
 }
 
-type Update = Program<(Scalar<usize>, Scalar<usize>, Word), (), Routes>;
+type Update = Program<(Scalar<usize>, Scalar<usize>, Word), (), UpdatablePaths>;
 
 /// All that depends on the widths of the tables.
 #[derive(Debug)]
 struct Solved {
     scale: Scale,
-    routes: Routes,
+    routes: UpdatablePaths,
     insert: Update,
     delete: Update,
-    resume: Program<(), (), Routes>,
+    resume: Program<(), (), UpdatablePaths>,
 }
 
 impl Solved {
@@ -147,13 +147,14 @@ impl Solved {
         let (forward, backward) = (load(Way::Forward)?, load(Way::Backward)?);
         let paths =
             Paths::new(&forward, Slice::mask(device, graph.vertex_count(), source..=source));
-        let routes = Routes::new(forward, backward, paths);
+        let routes = UpdatablePaths::new(forward, backward, paths);
 
         let has_negatives = scale.has_negatives();
-        let advance = |Routes { forward, paths, .. }: &mut Routes| match has_negatives {
-            true => listings::bellman_ford(forward, paths, ROUNDS_AT_ONCE),
-            false => listings::settle(forward, paths),
-        };
+        let advance =
+            |UpdatablePaths { forward, paths, .. }: &mut UpdatablePaths| match has_negatives {
+                true => listings::bellman_ford(forward, paths, ROUNDS_AT_ONCE),
+                false => listings::settle(forward, paths),
+            };
         let arc = (0_usize, 0_usize, &routes.forward.no_arc);
         let insert =
             Program::capture_update(device, &routes, arc, |routes, (tail, head, weight)| {

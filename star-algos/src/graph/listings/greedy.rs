@@ -10,7 +10,7 @@ use super::{Network, Paths, no_parents, only};
 /// A forest, and how far from it the vertices outside it are.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Tree {
+pub struct SpanningForest {
     /// The vertex to which each is joined.
     pub parent: Field<usize>,
     /// The weight of the edge that joins it, which is infinite for a root.
@@ -18,9 +18,9 @@ pub struct Tree {
     outside: Slice,
 }
 
-star_core::data!(Tree { parent, gap, outside });
+star_core::data!(SpanningForest { parent, gap, outside });
 
-impl Tree {
+impl SpanningForest {
     fn empty(network: &Network) -> Self {
         let (device, n) = (network.device(), network.vertex_count());
         let gap = Table::spread(&network.no_arc, &Slice::ones(device, n));
@@ -38,9 +38,9 @@ impl Tree {
 }
 
 /// The Prim-Dijkstra minimum spanning forest of an undirected network, in O((h + log n) n) steps.
-pub fn prim(network: &Network) -> Tree {
-    let mut tree = Tree::empty(network);
-    let nearest = |tree: &mut Tree| tree.gap.min_rows(&tree.outside).first();
+pub fn prim(network: &Network) -> SpanningForest {
+    let mut tree = SpanningForest::empty(network);
+    let nearest = |tree: &mut SpanningForest| tree.gap.min_rows(&tree.outside).first();
     while_some(&mut tree, nearest, |tree, u| {
         tree.outside.set_bit(u, false);
         let _ = tree.reach_out(network, u);
@@ -54,7 +54,7 @@ pub fn prim(network: &Network) -> Tree {
 /// No gap exceeds a weight, so the search is as narrow as the weights however long the paths are.
 pub fn dijkstra(network: &Network, source: impl Index) -> Paths {
     let (device, n) = (network.device(), network.vertex_count());
-    let (mut tree, open) = (Tree::empty(network), only(device, n, source));
+    let (mut tree, open) = (SpanningForest::empty(network), only(device, n, source));
     tree.gap.clear(&open);
     let distance = network.no_paths();
     let mut ball = Ball { tree, open, distance, radius: network.zero.clone() };
@@ -75,7 +75,7 @@ pub fn dijkstra(network: &Network, source: impl Index) -> Paths {
 
 /// The vertices within `radius` of a source.
 struct Ball {
-    tree: Tree,
+    tree: SpanningForest,
     /// The vertices outside it whose gap is finite.
     open: Slice,
     distance: Table,

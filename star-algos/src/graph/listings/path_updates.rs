@@ -11,7 +11,7 @@ use super::{Network, Paths, only, spread_from};
 /// [`bellman_ford`](super::bellman_ford), then finishes the paths.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub struct Routes {
+pub struct UpdatablePaths {
     /// The graph.
     pub forward: Network,
     /// The graph with its arcs reversed.
@@ -20,9 +20,9 @@ pub struct Routes {
     pub paths: Paths,
 }
 
-star_core::data!(Routes { forward, backward, paths });
+star_core::data!(UpdatablePaths { forward, backward, paths });
 
-impl Routes {
+impl UpdatablePaths {
     /// Starts from paths that are final.
     pub fn new(forward: Network, backward: Network, paths: Paths) -> Self {
         Self { forward, backward, paths }

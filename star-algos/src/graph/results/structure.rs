@@ -3,13 +3,13 @@
 use star_core::Field;
 
 use super::read_parents;
-use crate::graph::listings::{Scale, Tree};
+use crate::graph::listings::{Scale, SpanningForest};
 use crate::graph::{Edge, Result, Weight};
 
 /// A minimum spanning forest. It stays on the device until a method reads it.
 #[derive(Clone, Debug)]
 pub struct Forest {
-    pub(crate) tree: Tree,
+    pub(crate) tree: SpanningForest,
     pub(crate) scale: Scale,
 }
 

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use star_core::{Device, Field, Program, Scalar, Slice, Table};
 
 use super::edge_list::{Way, ensure_vertex};
-use super::listings::{self, Levels, Network, Paths, Scale, Times, Tree};
+use super::listings::{self, Levels, Network, Paths, Scale, SpanningForest, Times};
 use super::results::needs_more_rounds;
 use super::{
     AllPairs, BreadthFirst, Closure, Components, DepthFirst, Forest, Graph, Result, ShortestPaths,
@@ -50,7 +50,7 @@ struct Programs {
     bellman_ford: OnceLock<Program<(Network, Paths), Paths>>,
     from_all: OnceLock<Program<Network, (Table, Scalar<bool>)>>,
     floyd: OnceLock<Program<Network, Table>>,
-    prim: OnceLock<Program<Network, Tree>>,
+    prim: OnceLock<Program<Network, SpanningForest>>,
     warshall: OnceLock<Program<Table, Table>>,
     breadth_first: OnceLock<Program<(Table, Scalar<usize>), Levels>>,
     depth_first: OnceLock<Program<(Table, Slice), Times>>,

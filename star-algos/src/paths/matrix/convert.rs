@@ -10,7 +10,12 @@ use crate::paths::{Result, Semiring, Value};
 
 impl<T: Element> Matrix<T> {
     /// Copies entries that lie row after row to a device.
-    pub fn from_slice(device: &Device, rows: usize, columns: usize, entries: &[T]) -> Result<Self> {
+    pub fn from_values(
+        device: &Device,
+        rows: usize,
+        columns: usize,
+        entries: &[T],
+    ) -> Result<Self> {
         ensure_equal(
             "entries of the shape and of the slice",
             rows.saturating_mul(columns),
@@ -21,9 +26,13 @@ impl<T: Element> Matrix<T> {
         })
     }
 
-    /// Copies an array, in any layout, to a device.
+    /// Copies an array or a view, in any layout, to a device.
     #[cfg(feature = "ndarray")]
-    pub fn from_ndarray(device: &Device, array: ndarray::ArrayView2<'_, T>) -> Result<Self> {
+    pub fn from_ndarray(
+        device: &Device,
+        array: ndarray::ArrayBase<impl ndarray::Data<Elem = T>, ndarray::Ix2>,
+    ) -> Result<Self> {
+        let array = array.view();
         Self::from_fn(device, array.nrows(), array.ncols(), |row, target| {
             ndarray::ArrayViewMut1::from(target).assign(&array.row(row));
         })

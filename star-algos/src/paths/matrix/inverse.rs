@@ -21,7 +21,7 @@ impl<T: Float> Matrix<T> {
     /// ```
     /// # use star_algos::paths::{Error, Matrix};
     /// # let device = star_core::Device::cpu();
-    /// let matrix = Matrix::from_slice(&device, 2, 2, &[0.0, 2.0, 4.0, 0.0])?;
+    /// let matrix = Matrix::from_values(&device, 2, 2, &[0.0, 2.0, 4.0, 0.0])?;
     /// assert_eq!(matrix.inverse()?.to_vec()?, [0.0, 0.25, 0.5, 0.0]);
     /// # Ok::<(), Error>(())
     /// ```
@@ -114,7 +114,7 @@ fn choose_rows<T: Value>(panel: &mut [T], width: usize) -> Option<Vec<usize>> {
 /// A matrix times [`PROBES`] vectors, which lie side by side.
 fn times<T: Value>(factor: &Matrix<T>, vectors: &[f64]) -> Result<Vec<f64>> {
     let rounded: Vec<_> = vectors.iter().map(|&entry| T::from_f64(entry)).collect();
-    let vectors = Matrix::from_slice(factor.device(), factor.rows, PROBES, &rounded)?;
+    let vectors = Matrix::from_values(factor.device(), factor.rows, PROBES, &rounded)?;
     let product = factor.multiply(T::algebra(Native::Elimination), &vectors)?;
     Ok(product.to_vec()?.into_iter().map(T::to_f64).collect())
 }

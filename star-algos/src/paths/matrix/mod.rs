@@ -49,7 +49,7 @@ const STAGED_BYTES: usize = 8 << 20;
 ///     NONE, NONE, 3.0,
 ///     NONE, -1.0, NONE,
 /// ];
-/// let distances = Matrix::from_slice(&device, 3, 3, &weights)?.closure(Shortest)?;
+/// let distances = Matrix::from_values(&device, 3, 3, &weights)?.closure(Shortest)?;
 /// assert_eq!(distances.row(0)?, [0.0, 2.0, 5.0]);
 /// assert_eq!(distances.get(2, 0)?, NONE);
 /// # Ok::<(), Error>(())

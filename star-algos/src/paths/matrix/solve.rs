@@ -62,8 +62,8 @@ impl<T: Value> Matrix<T> {
     /// ```
     /// # use star_algos::paths::{Error, Matrix, Shortest};
     /// # let device = star_core::Device::cpu();
-    /// let to_hubs = Matrix::from_slice(&device, 1, 2, &[3, 5])?;
-    /// let from_hubs = Matrix::from_slice(&device, 2, 2, &[9, 1, 4, i32::MAX])?;
+    /// let to_hubs = Matrix::from_values(&device, 1, 2, &[3, 5])?;
+    /// let from_hubs = Matrix::from_values(&device, 2, 2, &[9, 1, 4, i32::MAX])?;
     /// assert_eq!(to_hubs.product(Shortest, &from_hubs)?.to_vec()?, [9, 4]);
     /// # Ok::<(), Error>(())
     /// ```

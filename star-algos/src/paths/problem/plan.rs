@@ -63,6 +63,7 @@ impl Plan {
     }
 
     /// Whether a GPU is expected to finish sooner than the CPU, the time to start it included.
+    #[doc(hidden)]
     pub fn repays_gpu(&self) -> bool {
         self.repays_gpu
     }

@@ -97,7 +97,7 @@ impl<T: Precision> Region<T> {
         let memory = if crate::devices::is_cpu(device) {
             Memory::Host(image.clone())
         } else {
-            let mut array = Array::from_slice(device, &image)?;
+            let mut array = Array::from_values(device, &image)?;
             let span = array.lend_mut(|view| view.as_cuda().unwrap())?;
             Memory::Cuda(array, span)
         };

@@ -103,6 +103,9 @@ impl GraphQuery {
                 "--method associative has only the semirings shortest and closure; \
                  use blocked or sparse"
             }
+            (Some(Closure), _) if self.precision.is_some() => {
+                "--semiring closure uses no weights; leave out --precision"
+            }
             (_, Associative) if self.precision.is_some() => {
                 "--method associative is always exact; leave out --precision"
             }

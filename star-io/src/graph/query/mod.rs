@@ -38,7 +38,7 @@ use crate::error::{Result, counted};
 /// # use star_io::{GraphFile, GraphOptions, GraphQuery};
 /// let arcs = "quay mill 0.1\nmill ford 0.2\nquay ford 0.5\n";
 /// let file = GraphFile::from_reader("roads.txt", arcs.as_bytes(), &GraphOptions::default())?;
-/// let answer = GraphQuery::path(Goal::Shortest, "quay", "ford").run(&file, &Device::cpu())?;
+/// let answer = GraphQuery::path(Goal::Shortest, "quay", "ford").run(&Device::cpu(), &file)?;
 /// assert!(answer.to_string().contains("distance: 0.3\npath: quay -> mill -> ford"));
 /// # Ok::<(), star_io::Error>(())
 /// ```
@@ -132,7 +132,7 @@ impl GraphQuery {
 
     /// Answers the query on `device`, or on the CPU if the method runs only there. A job that
     /// memory cannot hold is refused before it starts.
-    pub fn run<'g>(&self, file: &'g GraphFile, device: &Device) -> Result<GraphAnswer<'g>> {
+    pub fn run<'g>(&self, device: &Device, file: &'g GraphFile) -> Result<GraphAnswer<'g>> {
         self.prepare(file)?.run(device)
     }
 }

@@ -37,6 +37,9 @@ impl GraphQuery {
     #[doc(hidden)]
     pub fn prepare<'g>(&self, file: &'g GraphFile) -> Result<PreparedGraphQuery<'g>> {
         self.check()?;
+        if let Some(goal) = self.question.goal() {
+            file.specials.ensure_suits(goal).map_err(|error| error.in_file(&file.name))?;
+        }
         let suits_associative = self.clone().method(GraphMethod::Associative).check().is_ok();
         Ok(PreparedGraphQuery {
             file,

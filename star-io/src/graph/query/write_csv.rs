@@ -91,14 +91,14 @@ impl GraphAnswer<'_> {
         let vertices = self.file.vertex_count();
         if self.has_header {
             let names = (0..vertices).map(|vertex| self.file.names.get(vertex));
-            let mut header = CsvWriter::new(&mut out, format);
+            let mut header = CsvWriter::new(&mut out, format)?;
             header.record(iter::once("from".into()).chain(names))?;
             header.finish()?;
         }
 
         let line = |source| {
             let mut line = Vec::new();
-            let mut csv = CsvWriter::new(&mut line, format);
+            let mut csv = CsvWriter::new(&mut line, format)?;
             write_row(source, &mut csv)?;
             csv.finish().map(|()| line)
         };
@@ -135,7 +135,7 @@ fn table<W: Write, const N: usize>(
     header: [&str; N],
     write_rows: impl FnOnce(&mut CsvWriter<W>) -> io::Result<()>,
 ) -> io::Result<()> {
-    let mut csv = CsvWriter::new(out, format);
+    let mut csv = CsvWriter::new(out, format)?;
     csv.record(header.map(Cow::from))?;
     write_rows(&mut csv)?;
     csv.finish()

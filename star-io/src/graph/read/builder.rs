@@ -2,7 +2,7 @@
 
 use star_algos::graph::{Direction, Graph, Weight};
 
-use super::{Contents, Edges};
+use super::{Contents, Edges, Specials};
 use crate::budget::Budget;
 use crate::error::Result;
 use crate::graph::goal::{out_of_domain, refuses};
@@ -39,6 +39,7 @@ pub(super) struct Builder<'a> {
     room: usize,
     /// What was assumed about the entries.
     pub note: Option<&'static str>,
+    pub specials: Specials,
     pub options: &'a GraphOptions,
     budget: &'a Budget,
 }
@@ -63,6 +64,7 @@ impl<'a> Builder<'a> {
             entries: 0,
             room: 0,
             note: None,
+            specials: Specials::new(options),
             options,
             budget,
         })
@@ -107,8 +109,8 @@ impl<'a> Builder<'a> {
     }
 
     pub fn finish(self, mut notes: Vec<String>) -> Contents {
-        let Self { graph, names, entries, weights, note, .. } = self;
+        let Self { graph, names, entries, weights, specials, note, .. } = self;
         notes.extend(note.map(str::to_owned));
-        Contents { edges: Edges::Listed(graph), names, entries, weights, notes }
+        Contents { edges: Edges::Listed(graph), names, entries, weights, specials, notes }
     }
 }

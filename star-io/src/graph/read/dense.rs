@@ -26,32 +26,6 @@ pub(super) enum Entry {
 /// Why an entry has [`Meaning::AbsentWithNote`].
 pub(super) const NOTE: &str = "inf was read as no arc, not as an arc of unlimited width";
 
-/// What an entry that is zero or not finite stands for.
-///
-/// The rules let every matrix of results that we write be read back.
-pub(super) fn meaning(options: &GraphOptions, value: f64, is_diagonal: bool) -> Meaning {
-    use Goal::{Inverse, Longest, Minimax, Reliable, Widest};
-
-    if value == 0.0 {
-        return match (options.goal, options.zeros) {
-            // The empty path, where a loop would be refused as a cycle.
-            (Longest, _) if is_diagonal => Meaning::Absent,
-            (_, Some(Zeros::Edge)) => Meaning::Edge,
-            // In a product, a zero and no arc give the same values.
-            (_, Some(Zeros::Absent)) | (Reliable | Inverse, None) => Meaning::Absent,
-            (_, None) if is_diagonal => Meaning::Absent,
-            (_, None) => Meaning::Refused,
-        };
-    }
-    match (options.goal, value) {
-        (Inverse, _) => Meaning::Refused,
-        (Widest, f64::INFINITY) if !is_diagonal => Meaning::AbsentWithNote,
-        (_, f64::INFINITY) | (Longest | Widest, f64::NEG_INFINITY) => Meaning::Absent,
-        (Minimax, f64::NEG_INFINITY) if is_diagonal => Meaning::Absent,
-        _ => Meaning::Refused,
-    }
-}
-
 /// Takes in an entry as the goal reads it. `called` names it for a message.
 pub(super) fn add_entry(
     builder: &mut Builder<'_>,
@@ -64,7 +38,7 @@ pub(super) fn add_entry(
         Entry::Number(_) => 0.0,
         Entry::NotFinite(value) => value,
     };
-    match meaning(builder.options, value, row == column) {
+    match builder.specials.meet(value, row == column) {
         Meaning::Edge => builder.add(row, column, Weight::ZERO)?,
         Meaning::Absent => {}
         Meaning::AbsentWithNote => builder.note = Some(NOTE),

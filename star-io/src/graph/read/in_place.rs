@@ -9,7 +9,7 @@ use star_algos::paths::Goal;
 use star_algos::paths::matrix_file::{DenseGraph, Layout, MatrixFile, Reading, Refused};
 
 use super::dense::{self, NOTE};
-use super::{Contents, Edges};
+use super::{Contents, Edges, Specials};
 use crate::binary::Numbers;
 use crate::budget::Budget;
 use crate::error::{Error, Result};
@@ -57,11 +57,12 @@ pub(in crate::graph) fn survey(
 
     let is_weighted = weights != WeightSource::Unweighted;
     let has_probabilities = is_weighted && options.goal == Goal::Reliable;
+    let specials = Specials::unknown(&options);
     let reading = Reading {
         direction: if options.undirected { Direction::Undirected } else { Direction::Directed },
         is_weighted,
         domain: if has_probabilities { 0.0..=1.0 } else { f64::MIN..=f64::MAX },
-        meaning: |value, is_diagonal| dense::meaning(&options, value, is_diagonal),
+        meaning: |value, is_diagonal| specials.meaning(value, is_diagonal),
     };
     let matrix =
         DenseGraph::survey(file, &reading)?.map_err(|entry| refusal(entry, options.goal))?;
@@ -72,7 +73,7 @@ pub(in crate::graph) fn survey(
         false => Edges::InFile(Box::new(matrix)),
     };
     let (names, notes) = (Names::Numbered(0..side), Vec::from_iter(notes));
-    Ok(Some(Contents { edges, names, entries, weights, notes }))
+    Ok(Some(Contents { edges, names, entries, weights, specials, notes }))
 }
 
 /// The file, its first bytes and its length, if it is a plain file that starts as `.npy` does.

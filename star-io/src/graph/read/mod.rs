@@ -19,6 +19,7 @@ mod matrix_market;
 mod roster;
 mod separator;
 mod short_names;
+mod specials;
 mod weights;
 
 use std::path::{Path, PathBuf};
@@ -29,6 +30,7 @@ use star_algos::paths::matrix_file::DenseGraph;
 pub(super) use self::builder::edge_bytes;
 pub(super) use self::in_place::{Need, survey};
 use self::lines::Lines;
+pub(super) use self::specials::Specials;
 use super::names::Names;
 use super::{GraphFormat, GraphOptions, WeightSource};
 use crate::error::{Error, ErrorKind, Result};
@@ -41,6 +43,7 @@ pub(super) struct Contents {
     pub names: Names,
     pub entries: usize,
     pub weights: WeightSource,
+    pub specials: Specials,
     pub notes: Vec<String>,
 }
 

@@ -194,7 +194,7 @@ fn the_memory_limit_covers_the_graph_and_its_names() {
     let within = |bytes| read_with(&text, &with(|o| o.text.memory_limit = Some(bytes)));
     assert_eq!(within(16 << 20).unwrap().entries(), 20_000);
     let error = within(1 << 20).unwrap_err();
-    assert_eq!(error.kind(), ErrorKind::Limit);
+    assert_eq!(error.kind(), &ErrorKind::Limit);
     assert_refused::<()>(Err(error), &["reading the graph needs", "allows 1.0 MiB"]);
 }
 

@@ -22,7 +22,7 @@ fn outcome(file: Result<GraphFile>, query: &GraphQuery) -> Result<[String; 2], S
     static DEVICE: LazyLock<Device> =
         LazyLock::new(|| Device::cpu_with(&Options::default().threads(2)).unwrap());
     let file = file.map_err(|error| error.to_string())?;
-    let answer = query.run(&file, &DEVICE).map_err(|error| error.to_string())?;
+    let answer = query.run(&DEVICE, &file).map_err(|error| error.to_string())?;
     let (mut json, mut csv) = (Vec::new(), Vec::new());
     answer.write_json(&mut json).unwrap();
     answer.write_csv(&mut csv, CsvFormat::default()).unwrap();
@@ -155,8 +155,8 @@ fn a_file_that_changes_before_the_solve_is_refused() {
         let query = GraphQuery::all_pairs(Goal::Shortest);
         let file = GraphFile::open_for(&query, &path, &GraphOptions::default()).unwrap();
         change(&fs::File::options().write(true).open(&path).unwrap()).unwrap();
-        let answer = query.run(&file, &Device::cpu());
-        assert_eq!(answer.as_ref().unwrap_err().kind(), ErrorKind::Io);
+        let answer = query.run(&Device::cpu(), &file);
+        assert_eq!(answer.as_ref().unwrap_err().kind(), &ErrorKind::Io);
         assert_refused(answer, &["m.npy: ", words]);
     }
 }

@@ -158,5 +158,5 @@ fn the_content_names_the_format_before_the_extension_does() {
 fn only_a_table_has_a_weight_column() {
     let options = with(|options| options.weight = Some("cost".into()));
     let error = read_with("p sp 1 0", &options).unwrap_err();
-    assert_eq!(error.kind(), ErrorKind::Query, "{error}");
+    assert_eq!(error.kind(), &ErrorKind::Query, "{error}");
 }

@@ -1,6 +1,8 @@
 //! Square `.npy` arrays.
 
-use star_io::Zeros;
+use star_algos::paths::Goal;
+use star_core::Device;
+use star_io::{GraphQuery, Zeros};
 
 use super::*;
 use crate::{doubles, npy};
@@ -31,6 +33,31 @@ fn values_are_exact_and_floats_are_their_shortest_decimals() {
     assert_eq!(one("'<u8'", &u64::MAX.to_le_bytes()), "0>0:18446744073709551615");
     assert_eq!(one("'<f4'", &0.1_f32.to_le_bytes()), "0>0:0.1");
     assert_eq!(one("'<f8'", &(0.1_f64 + 0.2).to_le_bytes()), "0>0:0.30000000000000004");
+}
+
+#[test]
+fn a_query_for_another_goal_is_refused_only_if_that_reads_the_matrix_otherwise() {
+    use Goal::{Closure, Inverse, Longest, Reliable, Shortest, Widest};
+    const INF: f64 = f64::INFINITY;
+    let cases = [
+        ([0.0, 0.0, 0.5, 0.0], None, Reliable, Shortest, Some("an entry of 0 ")),
+        ([0.0, 0.0, 0.5, 0.0], None, Reliable, Inverse, None),
+        ([0.0, 0.0, 0.5, 0.0], Some(Zeros::Absent), Reliable, Shortest, None),
+        ([0.0, 0.25, 0.5, 0.0], None, Inverse, Shortest, None),
+        ([0.0, INF, 0.5, 0.0], None, Shortest, Inverse, Some("an entry of inf ")),
+        ([0.0, INF, 0.5, 0.0], None, Shortest, Widest, None),
+        ([0.0, INF, 0.5, 0.0], Some(Zeros::Edge), Shortest, Longest, Some("an entry of 0 ")),
+        ([0.0, -INF, 0.5, 0.0], None, Longest, Closure, Some("an entry of -inf ")),
+    ];
+    for (entries, zeros, read_for, asked, refusal) in cases {
+        let options = with(|options| (options.goal, options.zeros) = (read_for, zeros));
+        let file = read_with(doubles("(2, 2)", &entries), &options).unwrap();
+        let answer = GraphQuery::all_pairs(asked).run(&Device::cpu(), &file);
+        match refusal {
+            Some(entry) => assert_refused(answer, &[entry, &format!("for `{asked}`")]),
+            None => assert!(answer.is_ok(), "{entries:?} for {asked}: {answer:?}"),
+        }
+    }
 }
 
 #[test]

@@ -37,7 +37,9 @@ impl Case {
         });
         let precisions = [None, None, Some(Precision::F32), Some(Precision::F64)];
         let query = GraphQuery::all_pairs(options.goal).method(method);
-        let query = precisions.choose(random).unwrap().iter().fold(query, |q, &p| q.precision(p));
+        let precision =
+            precisions.choose(random).unwrap().filter(|_| options.goal != Goal::Closure);
+        let query = precision.into_iter().fold(query, GraphQuery::precision);
         Self { code: TYPES.choose(random).unwrap(), options, query }
     }
 

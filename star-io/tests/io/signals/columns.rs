@@ -177,12 +177,12 @@ fn half_a_spectrum_and_a_whole_one_are_told_apart() {
     let saved = |query| read(as_csv(&run(&file, query))).unwrap();
     for axes in [&[0, 1][..], &[1, 0], &[0], &[1]] {
         let (half, whole) = (saved(along(axes).real()), saved(along(axes)));
-        assert_refused(query().inverse().run(&half, &cpu), &["pass --real"]);
-        assert_refused(query().inverse().real().run(&whole, &cpu), &["leave out --real"]);
+        assert_refused(query().inverse().run(&cpu, &half), &["pass --real"]);
+        assert_refused(query().inverse().real().run(&cpu, &whole), &["leave out --real"]);
         let restored = run(&half, query().inverse().real());
         assert_eq!(restored.shape(), [4, 6]);
         assert!(restored.values().zip(&values).all(|(a, b)| (a - b).norm() < 1e-14), "{axes:?}");
     }
     let half = saved(query().real());
-    assert_refused(along(&[1, 0]).inverse().real().run(&half, &cpu), &["axis 1", "last in --axes"]);
+    assert_refused(along(&[1, 0]).inverse().real().run(&cpu, &half), &["axis 1", "last in --axes"]);
 }

@@ -50,7 +50,7 @@ fn query() -> SpectrumQuery {
 
 #[track_caller]
 fn run(file: &SignalFile, query: SpectrumQuery) -> Spectrum<'_> {
-    query.run(file, &Device::cpu()).unwrap()
+    query.run(&Device::cpu(), file).unwrap()
 }
 
 /// Every index of an array, in order.

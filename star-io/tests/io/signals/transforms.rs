@@ -116,8 +116,8 @@ fn a_job_that_does_not_fit_its_file_is_refused() {
         (query().precision(Precision::F32), ErrorKind::Overflow, "--precision f64"),
     ];
     for (query, kind, cause) in cases {
-        let refusal = query.run(&file, &Device::cpu());
-        assert_eq!(refusal.as_ref().unwrap_err().kind(), kind, "{cause}");
+        let refusal = query.run(&Device::cpu(), &file);
+        assert_eq!(refusal.as_ref().unwrap_err().kind(), &kind, "{cause}");
         assert_refused(refusal, &[cause]);
     }
 }
@@ -127,14 +127,14 @@ fn a_size_beyond_memory_is_refused_with_both_figures() {
     let bytes = npy("'|u1'", "False", "(65537,)", &[1; 65537]);
     let file = read_with(bytes, |options| options.text.memory_limit = Some(2 << 20)).unwrap();
     let figures = ["131072 samples needs at least 2.5 MiB", "allows 2.0 MiB"];
-    assert_refused(query().pad().run(&file, &Device::cpu()), &figures);
-    let sliced = query().pad().associative(32).run(&file, &Device::cpu());
+    assert_refused(query().pad().run(&Device::cpu(), &file), &figures);
+    let sliced = query().pad().associative(32).run(&Device::cpu(), &file);
     assert_refused(sliced, &["needs at least 25.0 MiB", "allows 2.0 MiB"]);
 
     let small = Device::cpu_with(&star_core::Options::default().memory_limit(1 << 16)).unwrap();
     let unlimited = array(&[65537], &[Complex::ONE; 65537]);
     assert_refused(
-        query().run(&unlimited, &small),
+        query().run(&small, &unlimited),
         &["65537 samples needs at least", "and cpu has"],
     );
 }
@@ -158,7 +158,7 @@ fn the_memory_of_a_large_prime_is_known_before_any_is_taken() {
             let file =
                 read_with(&bytes, |options| options.text.memory_limit = Some(limit)).unwrap();
             let cpu = Device::cpu_with(&star_core::Options::default().memory_limit(limit)).unwrap();
-            let refusal = query.run(&file, &cpu).err().map(|error| error.to_string());
+            let refusal = query.run(&cpu, &file).err().map(|error| error.to_string());
             (refusal, cpu.stats().bytes_allocated)
         };
         let (Some(refusal), 0) = under(3.0) else { panic!("{len}: {:?}", under(3.0)) };

@@ -45,7 +45,7 @@ impl Given {
 
     /// These numbers, in an array that depends on the arguments.
     fn list(&self, numbers: &[usize]) -> Array<usize> {
-        Array::from_slice(self.on(), numbers).unwrap() + (&self.six - 6)
+        Array::from_values(self.on(), numbers).unwrap() + (&self.six - 6)
     }
 
     fn rows(&self) -> Nested<i32> {

@@ -81,11 +81,11 @@ fn indices(device: &Device) {
         "scatter", "index 6 is out": updated(&g.x, |x| x.scatter(&g.list(&[0, 6]), 9));
         "scatter", "index -5 is negative": updated(&g.x, |x| x.scatter(&-&g.x, 9));
         "scatter_with", "index 10 is out":
-            updated(&g.x, |x| x.scatter_with(Combine::Sum, &(&g.x * 2), 9));
+            updated(&g.x, |x| x.scatter_with(&(&g.x * 2), 9, Combine::Sum));
         "scatter_with", "index 10 is out":
-            updated(&g.x, |x| x.scatter_with(Combine::Max, &(&g.x * 2), 9));
+            updated(&g.x, |x| x.scatter_with(&(&g.x * 2), 9, Combine::Max));
         "scatter_with", "index -5 is negative":
-            updated(&g.x, |x| x.scatter_with(Combine::Xor, &-&g.x, 9));
+            updated(&g.x, |x| x.scatter_with(&-&g.x, 9, Combine::Xor));
         "element", "element 6 is out": g.m.element(6);
         "element", "element 6 is out": g.m.element(&g.six);
         "element", "is None": g.x.element(g.x.gt(9).first());
@@ -130,6 +130,6 @@ fn combinations(device: &Device) {
         "scan_axis", "`Combine::And`": floats(g).scan_axis(1, Combine::And);
         "reduce", "`Combine::Or`": g.rows().with_values(&floats(g)).reduce(Combine::Or);
         "scatter_with", "`Combine::Xor`":
-            updated(&floats(g), |x| x.scatter_with(Combine::Xor, &g.x, 1.0));
+            updated(&floats(g), |x| x.scatter_with(&g.x, 1.0, Combine::Xor));
     }
 }

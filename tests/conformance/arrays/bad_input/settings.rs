@@ -105,7 +105,7 @@ fn large_runs_stop_at_bad_indices(device: &Device) {
     let indices = Array::range(device, LEN, 0_i64, 1);
     let program = Program::capture_update(device, &indices, &indices, |x, indices| {
         let mut largest = x.clone();
-        largest.scatter_with(Combine::Max, indices, x.gather(indices));
+        largest.scatter_with(indices, x.gather(indices), Combine::Max);
         x.scatter(indices, largest);
     });
     let program = program.unwrap();

@@ -97,7 +97,7 @@ pub fn indexed(how: Indexing, x: Dynamic, others: Vec<Dynamic>) -> Dynamic {
             typed!(index indices.ty(), I => {
                 let indices = indices.array::<I>();
                 on!(any mut x: T => held!(source: T => match combine {
-                    Some(combine) => x.scatter_with(combine, &indices, source),
+                    Some(combine) => x.scatter_with(&indices, source, combine),
                     None => x.scatter(&indices, source),
                 }))
             })

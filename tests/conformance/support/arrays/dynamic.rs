@@ -134,7 +134,7 @@ impl Dynamic {
         }
         let bytes = data::repeated(&Snapshot::of(grid).bytes, grid.shape.count() * ty.bytes());
         typed!(any ty, T => {
-            let flat = Array::<T>::from_slice(device, &bytemuck::pod_collect_to_vec(&bytes)).unwrap();
+            let flat = Array::<T>::from_values(device, &bytemuck::pod_collect_to_vec(&bytes)).unwrap();
             match grid.shape[..] {
                 [] => flat.element(0).into(),
                 _ => flat.reshape(&grid.shape[..]).into(),

@@ -71,7 +71,7 @@ pub(in crate::paths) fn rewrite<T: Value>(
 ) -> Result<()> {
     let (rows, columns) = (matrix.rows(), matrix.columns());
     let potentials =
-        rule.potentials.as_ref().map(|all| Array::from_slice(matrix.device(), all)).transpose()?;
+        rule.potentials.as_ref().map(|all| Array::from_values(matrix.device(), all)).transpose()?;
     let job = [
         matrix.address_mut()?,
         matrix.stride(),
@@ -98,7 +98,7 @@ pub(in crate::paths) fn exchange<T: Value>(
     let (n, stride) = (matrix.rows(), matrix.stride());
     assert!(matrix.columns() == n && pairs.as_flattened().iter().all(|&line| (line as usize) < n));
     let (line_step, place_step) = if axis == Axis::Rows { (stride, 1) } else { (1, stride) };
-    let on_device = Array::from_slice(matrix.device(), pairs.as_flattened())?;
+    let on_device = Array::from_values(matrix.device(), pairs.as_flattened())?;
     let job =
         [matrix.address_mut()?, line_step, place_step, n, pairs.len(), address_of(&on_device)?];
     // SAFETY: the pairs are lines of the matrix, as asserted.
