@@ -41,7 +41,7 @@ fn a_query_for_another_goal_is_refused_only_if_that_reads_the_matrix_otherwise()
     const INF: f64 = f64::INFINITY;
     let cases = [
         ([0.0, 0.0, 0.5, 0.0], None, Reliable, Shortest, Some("an entry of 0 ")),
-        ([0.0, 0.0, 0.5, 0.0], None, Reliable, Inverse, None),
+        ([1.0, 0.0, 0.5, 1.0], None, Reliable, Inverse, None),
         ([0.0, 0.0, 0.5, 0.0], Some(Zeros::Absent), Reliable, Shortest, None),
         ([0.0, 0.25, 0.5, 0.0], None, Inverse, Shortest, None),
         ([0.0, INF, 0.5, 0.0], None, Shortest, Inverse, Some("an entry of inf ")),
