@@ -170,7 +170,7 @@ impl<T: Item> Array<T> {
     }
 
     pub(crate) fn of(array: Dense) -> Self {
-        debug_assert_eq!(array.ty, T::ITEM_TYPE);
+        assert!(array.ty == T::ITEM_TYPE, "an array has the type of its elements");
         Self(array, PhantomData)
     }
 
