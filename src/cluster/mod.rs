@@ -60,7 +60,7 @@ const PANIC_CODE: u8 = 101;
 pub struct Cluster {
     link: Arc<Link>,
     local_rank: usize,
-    local_size: usize,
+    local_ranks: usize,
     patience: Duration,
     /// `None` once the cluster has ended.
     universe: Option<Universe>,
@@ -95,7 +95,7 @@ impl Cluster {
         Ok(Self {
             link: Arc::new(Link::new(rank, size)),
             local_rank: machine.rank() as usize,
-            local_size: machine.size() as usize,
+            local_ranks: machine.size() as usize,
             patience: PATIENCE,
             universe: Some(universe),
             _not_send: PhantomData,
@@ -108,7 +108,7 @@ impl Cluster {
     }
 
     /// How many processes there are.
-    pub fn size(&self) -> usize {
+    pub fn ranks(&self) -> usize {
         self.link.count()
     }
 
@@ -118,13 +118,13 @@ impl Cluster {
     }
 
     /// How many processes share this machine, and so its cores and memory.
-    pub fn local_size(&self) -> usize {
-        self.local_size
+    pub fn local_ranks(&self) -> usize {
+        self.local_ranks
     }
 
     /// The settings of a ring over all ranks. Each must start the same solves on it, one at a time.
     pub fn ring(&self) -> Ring {
-        Ring::new().ranks(self.ranks())
+        Ring::new().ranks(self.link())
     }
 
     /// Ends all ranks together, and gives this one's value if all succeeded.
@@ -152,7 +152,7 @@ impl Cluster {
 
     /// Messages to and from the other ranks.
     #[doc(hidden)]
-    pub fn ranks(&self) -> Arc<dyn Ranks> {
+    pub fn link(&self) -> Arc<dyn Ranks> {
         self.link.clone()
     }
 
@@ -191,7 +191,7 @@ impl Drop for Cluster {
 impl fmt::Debug for Cluster {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = f.debug_struct("Cluster");
-        fields.field("rank", &self.rank()).field("size", &self.size()).finish_non_exhaustive()
+        fields.field("rank", &self.rank()).field("ranks", &self.ranks()).finish_non_exhaustive()
     }
 }
 

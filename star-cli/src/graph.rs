@@ -56,7 +56,7 @@ pub struct PathsArgs {
     #[arg(value_parser = Words(str::parse::<GraphMethod>, "auto blocked sparse ring associative"))]
     method: GraphMethod,
 
-    /// Compute with real weights in this type [default: exactly if they are short decimals, else f64]
+    /// Compute with real weights in this type; not for closure [default: exactly if they are short decimals, else f64]
     #[arg(long, value_name = "f32|f64", hide_possible_values = true)]
     #[arg(value_parser = Words(parse_precision, "f32 f64"))]
     precision: Option<Precision>,

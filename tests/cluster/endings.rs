@@ -38,7 +38,7 @@ fn circulate(ranks: &dyn Ranks, blocks: usize) -> Result<()> {
 #[test]
 fn the_lowest_rank_with_an_error_of_its_own_reports() {
     let ended = job(5, "", |cluster| {
-        let ranks = cluster.ranks();
+        let ranks = cluster.link();
         let result = match cluster.rank() {
             0 => ranks.gather(&[]).map(drop),
             1 => ranks.send(0, &[1, 2, 3]),
@@ -64,7 +64,7 @@ fn a_failure_amid_transfers_stops_all() {
     for (count, flags) in [(2, ""), (3, "--mca btl_vader_single_copy_mechanism none")] {
         let ended = job(count, flags, |cluster| {
             let blocks = if cluster.rank() == 1 { 7 } else { usize::MAX };
-            let result = circulate(&*cluster.ranks(), blocks);
+            let result = circulate(&*cluster.link(), blocks);
             finish(cluster, result)
         });
         assert_reports(ended, 1, &["the error of rank 1"]);
@@ -90,7 +90,7 @@ fn a_rank_that_leaves_is_not_waited_for() {
             return 0;
         }
         // Rank 0 waits for a rank that is waiting itself.
-        let result = cluster.ranks().receive(cluster.rank() + 1, &mut [0]);
+        let result = cluster.link().receive(cluster.rank() + 1, &mut [0]);
         finish(cluster, result)
     });
     assert_reports(ended, 1, &[&ErrorKind::OtherRank.to_string()]);
@@ -100,7 +100,7 @@ fn a_rank_that_leaves_is_not_waited_for() {
 fn a_panic_is_the_only_message() {
     let ended = job(3, "", |cluster| {
         assert!(cluster.rank() != 1, "reported a panic");
-        let result = cluster.ranks().gather(&[]);
+        let result = cluster.link().gather(&[]);
         u8::from(cluster.finish(result, |error| println!("reported {error}")).is_none()) * 101
     });
     assert_reports(ended, 101, &["a panic"]);
@@ -111,7 +111,7 @@ fn a_rank_that_does_not_follow_is_aborted() {
     let ended = job(3, "", |mut cluster| {
         cluster.set_patience(Duration::from_secs(1));
         let result = match cluster.rank() {
-            0 => cluster.ranks().receive(1, &mut [0]),
+            0 => cluster.link().receive(1, &mut [0]),
             1 => loop {
                 thread::park();
             },
@@ -126,7 +126,7 @@ fn a_rank_that_does_not_follow_is_aborted() {
 fn a_slow_rank_is_awaited_while_none_has_failed() {
     let ended = job(2, "", |mut cluster| {
         cluster.set_patience(Duration::ZERO);
-        let ranks = cluster.ranks();
+        let ranks = cluster.link();
         thread::sleep(Duration::from_millis(300) * cluster.rank() as u32);
         drop(cluster);
         // What outlives its cluster must not reach MPI.
@@ -140,7 +140,7 @@ fn a_slow_rank_is_awaited_while_none_has_failed() {
 #[test]
 fn a_message_of_another_length_is_refused() {
     let ended = job(2, "", |cluster| {
-        let ranks = cluster.ranks();
+        let ranks = cluster.link();
         let result = if cluster.rank() == 0 {
             ranks.send(1, &[0; 9])
         } else {

@@ -37,7 +37,7 @@ fn each_row_is_right_and_on_one_rank() {
                 (ring.closure(&device, Shortest, VERTICES, fill).unwrap(), by_triple_loop());
             assert!(distances.own_rows().all(|row| distances.row(row).unwrap() == expected[row]));
             let own = Vec::from_iter(distances.own_rows().flat_map(usize::to_le_bytes));
-            let all = cluster.ranks().gather(&own).unwrap().concat();
+            let all = cluster.link().gather(&own).unwrap().concat();
             assert!(all.into_iter().eq((0..VERTICES).flat_map(usize::to_le_bytes)));
         });
     }

@@ -21,8 +21,8 @@ fn message(rank: usize, length: usize) -> Vec<u8> {
 fn messages_go_round_while_another_thread_gathers() {
     for (count, flags) in [(1, ""), (2, ""), (3, WITHOUT_SINGLE_COPY), (5, "")] {
         passes(count, flags, |cluster| {
-            let (ranks, rank) = (cluster.ranks(), cluster.rank());
-            assert_eq!((cluster.size(), cluster.local_size()), (count, count));
+            let (ranks, rank) = (cluster.link(), cluster.rank());
+            assert_eq!((cluster.ranks(), cluster.local_ranks()), (count, count));
             assert_eq!(cluster.local_rank(), rank);
             let (next, previous) = ((rank + 1) % count, (rank + count - 1) % count);
             thread::scope(|threads| {
@@ -51,7 +51,7 @@ fn a_waiting_rank_sleeps() {
         Duration::from_millis(10) * ticks.map(|ticks| ticks.parse::<u32>().unwrap()).sum()
     };
     passes(3, "", |cluster| {
-        let (ranks, before, start) = (cluster.ranks(), busy(), Instant::now());
+        let (ranks, before, start) = (cluster.link(), busy(), Instant::now());
         match cluster.rank() {
             0 => ranks.send(1, &[7; 1 << 20]).unwrap(),
             1 => {
@@ -84,9 +84,9 @@ fn a_message_may_have_more_bytes_than_mpi_can_count() {
                 bytes
                     .chunks_mut(pattern.len())
                     .for_each(|c| c.copy_from_slice(&pattern[..c.len()]));
-                cluster.ranks().send(1, &bytes).unwrap();
+                cluster.link().send(1, &bytes).unwrap();
             } else {
-                cluster.ranks().receive(0, &mut bytes).unwrap();
+                cluster.link().receive(0, &mut bytes).unwrap();
                 assert!(bytes.chunks(pattern.len()).all(|chunk| pattern.starts_with(chunk)));
             }
         });

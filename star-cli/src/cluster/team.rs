@@ -21,8 +21,8 @@ pub struct Team {
 
 impl Team {
     pub fn of(cluster: &Cluster) -> Self {
-        let seat = Seat { index: cluster.local_rank(), count: cluster.local_size() };
-        Self { ranks: cluster.ranks(), seat }
+        let seat = Seat { index: cluster.local_rank(), count: cluster.local_ranks() };
+        Self { ranks: cluster.link(), seat }
     }
 
     /// Whether this is the first rank, which has standard input and speaks for all.

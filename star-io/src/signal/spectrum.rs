@@ -23,6 +23,7 @@ pub struct Spectrum<'f> {
     pub(super) job: Job<'f>,
     /// In the grid's shape, or for a real signal's spectrum perhaps in its half shape.
     pub(super) values: Samples,
+    pub(super) shape: Vec<usize>,
     pub(super) peaks: Vec<Peak>,
     pub(super) device: String,
     pub(super) plan_time: Duration,
@@ -31,17 +32,16 @@ pub struct Spectrum<'f> {
 
 impl Spectrum<'_> {
     /// The shape of the result, as numpy gives it.
-    pub fn shape(&self) -> Vec<usize> {
-        let Job { grid, is_halved, is_inverse, .. } = &self.job;
-        if *is_halved && !is_inverse { grid.half_shape() } else { grid.shape.clone() }
+    pub fn shape(&self) -> &[usize] {
+        &self.shape
     }
 
     /// The result, row after row.
     pub fn values(&self) -> impl ExactSizeIterator<Item = Complex<f64>> {
         let shape = self.shape();
         let mut index = vec![0; shape.len()];
-        (0..count(&shape)).map(move |offset| {
-            locate(offset, &shape, &mut index);
+        (0..count(shape)).map(move |offset| {
+            locate(offset, shape, &mut index);
             self.at(&index)
         })
     }
@@ -61,20 +61,20 @@ impl Spectrum<'_> {
     pub fn write_npy(&self, mut out: impl Write) -> io::Result<()> {
         let (shape, form) = (self.shape(), self.values.form);
         let element = format!("<{}{}", if form.is_complex { 'c' } else { 'f' }, form.bytes(&[]));
-        npy::write_header(&mut out, &element, &shape)?;
+        npy::write_header(&mut out, &element, shape)?;
         if shape == self.values.shape {
             return out.write_all(self.values.bytes());
         }
         // A spectrum, whose mirror half is to be added or left out.
-        let (len, mut block) = (count(&shape), Vec::new());
+        let (len, mut block) = (count(shape), Vec::new());
         for start in (0..len).step_by(BLOCK_LEN) {
             let offsets =
                 (start..len.min(start + BLOCK_LEN)).into_par_iter().with_min_len(TASK_LEN);
             let value = |index: &mut Vec<usize>, offset| {
-                locate(offset, &shape, index);
+                locate(offset, shape, index);
                 self.at(index)
             };
-            offsets.map_with(shape.clone(), value).collect_into_vec(&mut block);
+            offsets.map_with(shape.to_vec(), value).collect_into_vec(&mut block);
             if form.is_single() {
                 let singles: Vec<_> =
                     block.iter().map(|bin| [bin.re as f32, bin.im as f32]).collect();

@@ -65,8 +65,10 @@ impl<'f> Job<'f> {
             Search { grid, bins, is_mirrored: is_real_signal, rate, floor: self.noise_floor() };
         let peaks = search.strongest(self.peaks);
         let (device, solve_time) = (device.info().name.clone(), start.elapsed() - plan_time);
+        let is_half = self.is_halved && !self.is_inverse;
+        let shape = if is_half { grid.half_shape() } else { grid.shape.clone() };
         let job = Self { is_real_signal, ..self };
-        Ok(Spectrum { job, values, peaks, device, plan_time, solve_time })
+        Ok(Spectrum { job, values, shape, peaks, device, plan_time, solve_time })
     }
 
     /// The share of a peak that rounding may scatter to other bins. For floats it is the last

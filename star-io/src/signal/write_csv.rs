@@ -38,8 +38,8 @@ impl Spectrum<'_> {
         csv.record(header.into_iter().map(Cow::from))?;
         let float = |x| if form.is_single() { Number::Single(x as f32) } else { Number::Double(x) };
         let mut index = vec![0; rank];
-        for offset in 0..count(&shape) {
-            locate(offset, &shape, &mut index);
+        for offset in 0..count(shape) {
+            locate(offset, shape, &mut index);
             let value = self.at(&index);
             let frequency =
                 |&axis: &usize| job.grid.frequency(axis, index[axis], job.is_halved, rate);

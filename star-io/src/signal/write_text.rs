@@ -13,7 +13,7 @@ impl fmt::Display for Spectrum<'_> {
         writeln!(f, "{}", self.describe_input())?;
         let (result, noun) =
             if self.job.is_inverse { ("signal", "sample") } else { ("spectrum", "bin") };
-        writeln!(f, "{result}: {}", sized(&self.shape(), noun))?;
+        writeln!(f, "{result}: {}", sized(self.shape(), noun))?;
         match self.peaks[..] {
             [] if self.job.peaks == 0 => {}
             [] => writeln!(f, "no peaks")?,

@@ -104,6 +104,7 @@ impl<'g> Problem<'g> {
     }
 
     /// Solves in floats of this precision, unless the weights are integers whose paths fit in `i64`.
+    /// A closure uses no weights, and so stays as it is.
     #[must_use]
     pub fn precision(self, precision: Precision) -> Self {
         let (weights, network) = Default::default();

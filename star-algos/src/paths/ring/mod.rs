@@ -61,7 +61,7 @@ use super::{ErrorKind, Float, Result, Semiring, Value};
 pub struct Ring {
     stages: Option<usize>,
     other_devices: Vec<Device>,
-    host_memory: Option<usize>,
+    host_memory_limit: Option<usize>,
     scratch: Option<PathBuf>,
     checkpoint: Option<(PathBuf, Duration)>,
     ranks: Option<Arc<dyn Ranks>>,
@@ -85,8 +85,8 @@ impl Ring {
     }
 
     /// Takes no more host memory than this, nor more than is free. A CPU's own limit holds too.
-    pub fn host_memory(self, bytes: usize) -> Self {
-        Self { host_memory: Some(bytes), ..self }
+    pub fn host_memory_limit(self, bytes: usize) -> Self {
+        Self { host_memory_limit: Some(bytes), ..self }
     }
 
     /// Puts a matrix that memory cannot hold in this folder, in place of `TMPDIR` or `/var/tmp`.

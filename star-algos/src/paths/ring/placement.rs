@@ -76,7 +76,7 @@ impl Ring {
             let free = gpu.memory_available().min(usable(gpu.info().memory));
             (gpu.info().name.clone(), share(gpu, free))
         };
-        let limits = cpus.iter().map(|cpu| cpu.memory_available()).chain(self.host_memory);
+        let limits = cpus.iter().map(|cpu| cpu.memory_available()).chain(self.host_memory_limit);
         let room = Room {
             host: limits.fold(usable(host_memory_available()), usize::min),
             reserved: reserved.saturating_add(size * BYTES_FOR_A_VERTEX),

@@ -123,7 +123,8 @@ impl Run<'_> {
             return Ok(true);
         }
         let (n, free) = (input.source.size(), host_memory_available());
-        let has_room = n * n / 8 < self.ring.host_memory.map_or(free, |limit| limit.min(free)) / 2;
+        let has_room =
+            n * n / 8 < self.ring.host_memory_limit.map_or(free, |limit| limit.min(free)) / 2;
         let row = |row| input.source.row(row);
         let is_whole = has_room && count_paths(self.device, n, absent, row)? == kept.all.count;
         Ok(!gather(self.ring.all_ranks(), &[u8::from(is_whole)])?.contains(&0))

@@ -45,7 +45,7 @@ fn any_ring_resumes_to_the_same_answer(device: &Device) {
     for (ring, device) in [
         (Ring::new(), &cpu),
         (Ring::new().stages(3), device),
-        (Ring::new().host_memory(3 << 20), device),
+        (Ring::new().host_memory_limit(3 << 20), device),
     ] {
         let again = solve(&resuming(ring), device);
         assert!(again.resumed_at() == Some(1024) && entries(&again) == right, "{again:?}");

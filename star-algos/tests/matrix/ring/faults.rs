@@ -105,7 +105,7 @@ fn a_lack_of_room_is_refused_at_once(device: &Device) {
     );
 
     let folder = tempfile::tempdir().unwrap();
-    let missing = Ring::new().host_memory(20 << 20).scratch(folder.path().join("missing"));
+    let missing = Ring::new().host_memory_limit(20 << 20).scratch(folder.path().join("missing"));
     assert!(matches!(solve(missing, device, 5000).kind(), ErrorKind::Scratch { .. }));
     for n in [1 << 31, usize::MAX] {
         assert!(!matches!(solve(Ring::new(), device, n).kind(), ErrorKind::Device(_)));

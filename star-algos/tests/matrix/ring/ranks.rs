@@ -129,7 +129,7 @@ fn one_ranks_error_ends_all(device: &Device) {
     let weights = roads(N, 13);
     for short in 0..3 {
         let errors = on_ranks(3, |rank, ring| {
-            let ring = if rank == short { ring.host_memory(1000) } else { ring };
+            let ring = if rank == short { ring.host_memory_limit(1000) } else { ring };
             close::<u16>(&ring, device, Shortest, &weights).unwrap_err()
         });
         for (rank, error) in errors.iter().enumerate() {

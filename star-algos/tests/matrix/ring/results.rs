@@ -98,7 +98,7 @@ fn a_matrix_beyond_the_hosts_memory_is_a_file(device: &Device) {
     let right = blocked::<u16>(device, Shortest, &weights);
     for (stages, rows) in [(1, 950), (1, 1500), (2, 1500)] {
         let limit = rows * n * size_of::<u16>();
-        let ring = Ring::new().stages(stages).host_memory(limit).scratch(folder.path());
+        let ring = Ring::new().stages(stages).host_memory_limit(limit).scratch(folder.path());
         let found = close(&ring, device, Shortest, &weights).unwrap();
         let layout = found.layout();
         assert_eq!(layout.scratch(), Some(folder.path()));

@@ -61,7 +61,7 @@ impl RingCase {
             .disk
             .map(|parts| self.part_of_share(parts))
             .into_iter()
-            .fold(ring, Ring::host_memory)
+            .fold(ring, Ring::host_memory_limit)
     }
 
     /// A device of its own, under the case's limit.

@@ -66,7 +66,7 @@ pub fn serve_as_rank(job: &str) -> Result<()> {
 }
 
 fn serve<T: Entry>(cluster: &Cluster, job: &Job) -> std::result::Result<(), Stop> {
-    let (n, ranks) = (job.vertices, cluster.ranks());
+    let (n, ranks) = (job.vertices, cluster.link());
     let case = RingCase { vertices: n, number: T::NUMBER, form: job.form };
     let device = case.open(&job.device)?;
     let ring = case.set_up(cluster.ring(), rayon::current_num_threads());

@@ -114,7 +114,7 @@ impl GraphQuery {
         Self { method, ..self }
     }
 
-    /// Computes with real weights in this type, even if they could be solved exactly.
+    /// Computes with real weights in this type, even if they could be solved exactly. A closure refuses it.
     pub fn precision(self, precision: Precision) -> Self {
         Self { precision: Some(precision), ..self }
     }
@@ -125,7 +125,7 @@ impl GraphQuery {
     }
 
     /// Sets up the ring, for all pairs by [`GraphMethod::Ring`] or [`GraphMethod::Auto`]. On a CPU, what the
-    /// file's limit on memory leaves takes the place of [`Ring::host_memory`].
+    /// file's limit on memory leaves takes the place of [`Ring::host_memory_limit`].
     pub fn ring(self, ring: Ring) -> Self {
         Self { ring: Some(ring), ..self }
     }

@@ -36,7 +36,7 @@ impl RingJob<'_> {
     pub fn settings_on(&self, device: &Device, file: &GraphFile) -> Ring {
         let room = (device.info().kind == DeviceKind::Cpu).then(|| file.room());
         let limit = room.into_iter().chain(self.share_of_host).min();
-        limit.into_iter().fold(self.settings.clone(), Ring::host_memory)
+        limit.into_iter().fold(self.settings.clone(), Ring::host_memory_limit)
     }
 
     /// Says so if `plan` puts the matrix on disk, where it is slow and takes much room.

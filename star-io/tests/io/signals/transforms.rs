@@ -11,7 +11,7 @@ fn assert_gives(spectrum: &Spectrum<'_>, shape: &[usize], expected: &[Complex<f6
     let mut written = Vec::new();
     spectrum.write_npy(&mut written).unwrap();
     let written = read(written).unwrap();
-    assert_eq!((&spectrum.shape()[..], written.shape()), (shape, shape));
+    assert_eq!((spectrum.shape(), written.shape()), (shape, shape));
     assert!(written.samples().eq(spectrum.values()), "{spectrum:?}");
     let error: f64 = spectrum.values().zip(expected).map(|(a, b)| (a - b).norm_sqr()).sum();
     let size: f64 = expected.iter().map(Complex::norm_sqr).sum();
