@@ -1,10 +1,12 @@
 //! Threads that wait for each other, and all stop when one fails.
 
 use std::collections::VecDeque;
+use std::fmt::Display;
 use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 use std::time::Duration;
 
+use rayon::ThreadPoolBuilder;
 use star_core::Watch;
 
 use super::Ranks;
@@ -12,9 +14,11 @@ use crate::paths::{Error, Result};
 
 /// How often a waiting thread looks at the alarm.
 const GLANCE: Duration = Duration::from_millis(20);
+const THREAD_NAME: &str = "star-ring";
 
 /// The work of one thread.
 pub(super) type Duty<'a> = Box<dyn FnOnce() -> Result<()> + Send + 'a>;
+type Guarded<'a> = Box<dyn FnOnce() + Send + 'a>;
 
 /// The first error of a solve.
 pub(super) struct Alarm<'a> {
@@ -36,6 +40,19 @@ impl<'a> Alarm<'a> {
 
     /// Gives each duty a thread, and waits for them all.
     pub fn run(&self, duties: Vec<Duty<'_>>) -> Result<()> {
+        let duties = Vec::from_iter(duties.into_iter().map(|duty| self.guarded(duty)));
+        // The duties wait for rayon's threads. If the caller is one of those, all may be asleep here.
+        if rayon::current_thread_index().is_some() {
+            let helpers = rayon::current_num_threads() - 1;
+            self.on_threads(vec![self.guarded(Box::new(move || in_own_pool(duties, helpers)))]);
+        } else {
+            self.on_threads(duties);
+        }
+        self.check()
+    }
+
+    /// A duty whose failure stops the others.
+    fn guarded<'d>(&'d self, duty: Duty<'d>) -> Guarded<'d> {
         /// Stops the others if its thread unwinds.
         struct Sentry<'s>(&'s Alarm<'s>);
         impl Drop for Sentry<'_> {
@@ -45,28 +62,46 @@ impl<'a> Alarm<'a> {
                 }
             }
         }
+        Box::new(|| {
+            let _sentry = Sentry(self);
+            duty().unwrap_or_else(|error| self.raise(error));
+        })
+    }
+
+    fn on_threads(&self, duties: Vec<Guarded<'_>>) {
         thread::scope(|scope| {
             for duty in duties {
-                let guarded = || {
-                    let _sentry = Sentry(self);
-                    duty().unwrap_or_else(|error| self.raise(error));
-                };
-                let thread = thread::Builder::new().name("star-ring".into());
-                if let Err(cause) = thread.spawn_scoped(scope, guarded) {
-                    let cause = format!("cannot start a thread for the ring: {cause}");
-                    return self.raise(
-                        star_core::Error::from(star_core::ErrorKind::Backend(cause)).into(),
-                    );
+                let thread = thread::Builder::new().name(THREAD_NAME.into());
+                if let Err(cause) = thread.spawn_scoped(scope, duty) {
+                    return self.raise(no_thread(cause));
                 }
             }
         });
-        self.check()
     }
 
     fn raise(&self, error: Error) {
         let _ = self.error.set(error);
         self.ranks.fail();
     }
+}
+
+/// Gives each duty a thread of a new pool, whose other threads help with the duties' parallel work.
+fn in_own_pool(duties: Vec<Guarded<'_>>, helpers: usize) -> Result<()> {
+    let threads = duties.len() + helpers;
+    let pool = ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| THREAD_NAME.into());
+    let pool = pool.build().map_err(no_thread)?;
+    let duties = Mutex::new(duties);
+    // Unlike spawned jobs, these cannot be stolen by a thread that is inside another duty.
+    pool.broadcast(|_| {
+        let duty = duties.lock().unwrap_or_else(PoisonError::into_inner).pop();
+        duty.map(|duty| duty())
+    });
+    Ok(())
+}
+
+fn no_thread(cause: impl Display) -> Error {
+    let cause = format!("cannot start a thread for the ring: {cause}");
+    star_core::Error::from(star_core::ErrorKind::Backend(cause)).into()
 }
 
 /// A state on which threads wait.

@@ -17,6 +17,7 @@ on_the_best_devices!(
     a_matrix_beyond_the_hosts_memory_is_a_file,
     stages_of_two_kinds_work_together,
     an_inverse_is_the_pivoted_one,
+    all_of_rayons_threads_solve_at_once,
 );
 
 fn any_size_on_any_stages_is_the_triple_loops(device: &Device) {
@@ -131,5 +132,23 @@ fn an_inverse_is_the_pivoted_one(device: &Device) {
     {
         let rows = entries(&found.unwrap()).chunks(n).map(<[f64]>::to_vec).collect();
         assert!(Dense { columns: n, rows }.distance_to(&right) < 1e-13);
+    }
+}
+
+/// Each sleeps while its ring works, so none is left to help one.
+fn all_of_rayons_threads_solve_at_once(device: &Device) {
+    // The shared CPU has threads of its own.
+    let device = &if is_cpu(device) { Device::cpu() } else { device.clone() };
+    let weights = roads(1100, 4);
+    let right = blocked::<i32>(device, Shortest, &weights);
+    for (ring, is_on_disk) in [
+        (Ring::new(), false),
+        (Ring::new().stages(2), false),
+        (Ring::new().host_memory_limit(4 << 20), true),
+    ] {
+        for found in rayon::broadcast(|_| close(&ring, device, Shortest, &weights).unwrap()) {
+            assert!(entries::<i32>(&found) == right, "{found:?}");
+            assert_eq!(found.layout().disk_bytes() > 0, is_on_disk);
+        }
     }
 }
