@@ -4,4 +4,6 @@
 
 mod arcs;
 pub mod graph;
+#[doc(hidden)]
+pub mod offsets;
 pub mod paths;

@@ -10,6 +10,7 @@ use std::time::SystemTime;
 use star_core::Simd;
 
 use super::number::Number;
+use crate::offsets::read_at;
 use crate::paths::{Error, ErrorKind, Result};
 
 /// A kind of binary number.
@@ -94,7 +95,7 @@ impl LineReader<'_> {
         let MatrixFile { file, layout, .. } = self.matrix;
         let first = line as u64 * layout.side as u64 + indices.start as u64;
         self.bytes.resize(indices.len() * layout.width, 0);
-        read_at(file, &mut self.bytes, layout.start + first * layout.width as u64)
+        read_at(file, layout.start + first * layout.width as u64, &mut self.bytes)
             .map_err(unreadable)?;
         self.numbers.resize(indices.len(), 0);
         let numbers = &mut bytemuck::cast_slice_mut(&mut self.numbers)[..indices.len()];
@@ -114,20 +115,4 @@ fn unreadable(error: io::Error) -> Error {
         _ => error.to_string(),
     })
     .into()
-}
-
-#[cfg(unix)]
-fn read_at(file: &File, bytes: &mut [u8], offset: u64) -> io::Result<()> {
-    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
-}
-
-#[cfg(windows)]
-fn read_at(file: &File, mut bytes: &mut [u8], mut offset: u64) -> io::Result<()> {
-    while !bytes.is_empty() {
-        match std::os::windows::fs::FileExt::seek_read(file, bytes, offset)? {
-            0 => return Err(io::ErrorKind::UnexpectedEof.into()),
-            read => (bytes, offset) = (&mut bytes[read..], offset + read as u64),
-        }
-    }
-    Ok(())
 }

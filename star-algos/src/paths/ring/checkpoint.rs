@@ -10,7 +10,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use super::block::Block;
 use super::header::{Header, Subject};
-use super::scratch::read_at;
+use crate::offsets::read_at;
 use crate::paths::{Error, ErrorKind, Result};
 
 const STATE: &str = "state.ring";

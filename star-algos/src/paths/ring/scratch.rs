@@ -8,6 +8,7 @@ use fs4::fs_std::FileExt;
 
 use star_core::size_in_words;
 
+use crate::offsets::{read_at, write_at};
 use crate::paths::{Error, ErrorKind, Result};
 
 /// Rows in a file that has no name, so that it is gone however the process ends.
@@ -65,34 +66,4 @@ fn is_lack_of_room(cause: &io::Error) -> bool {
 
 fn failure(folder: &Path, cause: impl ToString) -> Error {
     ErrorKind::Scratch { folder: folder.into(), cause: cause.to_string() }.into()
-}
-
-/// Several threads may do so at once.
-#[cfg(unix)]
-pub(super) fn read_at(file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
-    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
-}
-
-#[cfg(unix)]
-fn write_at(file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
-    std::os::unix::fs::FileExt::write_all_at(file, bytes, offset)
-}
-
-#[cfg(not(unix))]
-pub(super) fn read_at(file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
-    at(file, offset, |mut file| io::Read::read_exact(&mut file, bytes))
-}
-
-#[cfg(not(unix))]
-fn write_at(file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
-    at(file, offset, |mut file| io::Write::write_all(&mut file, bytes))
-}
-
-/// A file has one cursor, so threads take turns.
-#[cfg(not(unix))]
-fn at(mut file: &File, offset: u64, work: impl FnOnce(&File) -> io::Result<()>) -> io::Result<()> {
-    static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
-    let _turn = TURN.lock();
-    io::Seek::seek(&mut file, io::SeekFrom::Start(offset))?;
-    work(file)
 }
