@@ -84,7 +84,7 @@ impl GraphFile {
     /// of the format.
     pub fn from_reader(name: &str, reader: impl Read, options: &GraphOptions) -> Result<Self> {
         let start = Instant::now();
-        let bytes = Bytes::read(name, reader, 0, Budget::new(options.text.memory_limit))?;
+        let bytes = Bytes::read(name, reader, Budget::new(options.text.memory_limit))?;
         Self::from_bytes(bytes, None, options, start)
     }
 

@@ -79,7 +79,7 @@ impl SignalFile {
 
     /// Reads all of `reader`, which messages will call `name`.
     pub fn from_reader(name: &str, reader: impl Read, options: &SignalOptions) -> Result<Self> {
-        Self::new(|budget| Bytes::read(name, reader, 0, budget), options)
+        Self::new(|budget| Bytes::read(name, reader, budget), options)
     }
 
     fn new(load: impl FnOnce(Budget) -> Result<Bytes>, options: &SignalOptions) -> Result<Self> {

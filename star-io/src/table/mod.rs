@@ -49,7 +49,7 @@ impl CsvTable {
 
     /// Reads all of `reader`, which messages will call `name`.
     pub fn from_reader(name: &str, reader: impl Read, options: &ReadOptions) -> Result<Self> {
-        let bytes = Bytes::read(name, reader, 0, Budget::new(options.memory_limit))?;
+        let bytes = Bytes::read(name, reader, Budget::new(options.memory_limit))?;
         Self::new(bytes.into_text(options.encoding)?, options, Comments::None)
     }
 

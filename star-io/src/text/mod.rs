@@ -41,19 +41,19 @@ impl Bytes {
     /// Reads the file at `path`, or standard input for `-`.
     pub fn open(path: &Path, budget: Budget) -> Result<Self> {
         if path == Path::new("-") {
-            return Self::read("standard input", io::stdin().lock(), 0, budget);
+            return Self::read("standard input", io::stdin().lock(), budget);
         }
         let name = path.display().to_string();
         let file = File::open(path).map_err(|error| {
             Error::new(ErrorKind::Io, format!("cannot open it: {error}")).in_file(&name)
         })?;
         let length = file.metadata().ok().filter(|about| about.is_file()).map_or(0, |a| a.len());
-        Self::read(&name, file, usize::try_from(length).unwrap_or(usize::MAX), budget)
+        let content = source::read_file(file, length.try_into().unwrap_or(usize::MAX), &budget);
+        Ok(Self { content: content.map_err(|error| error.in_file(&name))?, name, budget })
     }
 
-    /// Reads a stream of about `length` bytes, or of unknown length for 0.
-    pub fn read(name: &str, stream: impl Read, length: usize, budget: Budget) -> Result<Self> {
-        let content = source::read(stream, length, &budget).map_err(|error| error.in_file(name))?;
+    pub fn read(name: &str, stream: impl Read, budget: Budget) -> Result<Self> {
+        let content = source::read(stream, &budget).map_err(|error| error.in_file(name))?;
         Ok(Self { name: name.to_owned(), content, budget })
     }
 
