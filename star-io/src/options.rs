@@ -44,6 +44,16 @@ pub enum DecimalMark {
     Comma,
 }
 
+impl DecimalMark {
+    #[inline]
+    pub(crate) fn byte(self) -> u8 {
+        match self {
+            Self::Point => b'.',
+            Self::Comma => b',',
+        }
+    }
+}
+
 impl FromStr for DecimalMark {
     type Err = Error;
 

@@ -44,22 +44,29 @@ impl Date {
     }
 
     /// Reads a date with a four-digit year. Without an `order`, `01/02/2024` is refused.
+    #[inline]
     pub(crate) fn parse(text: &str, order: Option<DateOrder>) -> Option<Self> {
-        if let [_, _, _, _, b'-', _, _, b'-', _, _] = text.as_bytes()
-            && let Some(year) = number(&text[..4], 4)
+        if let iso @ [_, _, _, _, b'-', _, _, b'-', _, _] = text.as_bytes()
+            && let Some(year) = number(&iso[..4], 4)
         {
-            return Self::new(year, number(&text[5..7], 2)?, number(&text[8..], 2)?);
+            return Self::new(year, number(&iso[5..7], 2)?, number(&iso[8..], 2)?);
         }
+        Self::parse_other_forms(text, order)
+    }
+
+    fn parse_other_forms(text: &str, order: Option<DateOrder>) -> Option<Self> {
         // Spreadsheets and data frames write a date as its midnight.
         let midnights = [" 00:00:00", "T00:00:00", " 00:00", " 0:00"];
         let text = midnights.iter().find_map(|time| text.strip_suffix(time)).unwrap_or(text);
-        if !text.ends_with(|c: char| c.is_ascii_digit()) {
+        // Counting is far quicker than splitting, and rules out most words.
+        let separates = |c: char| matches!(c, '-' | '/' | '.' | ' ');
+        let separators = text.bytes().filter(|&byte| separates(byte.into())).count();
+        if separators != 2 || !text.ends_with(|c: char| c.is_ascii_digit()) {
             return None;
         }
-        let mut parts = text.split(['-', '/', '.', ' ']).map(|part| part.trim_end_matches(','));
+        let mut parts = text.split(separates).map(|part| part.trim_end_matches(','));
         let (first, second, last) = (parts.next()?, parts.next()?, parts.next()?);
         let (year, month, day) = match order {
-            _ if parts.next().is_some() => return None,
             _ if month_named(first).is_some() => (last, first, second),
             _ if first.len() == 4 => (first, second, last),
             _ if month_named(second).is_some() => (last, second, first),
@@ -71,16 +78,14 @@ impl Date {
         Self::new(year, number(month, 2).or_else(|| month_named(month))?, number(day, 2)?)
     }
 
+    #[inline]
     fn new(year: u16, month: u16, day: u16) -> Option<Self> {
-        let leap =
-            year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
-        let days = match month {
-            2 => 28 + u16::from(leap),
-            4 | 6 | 9 | 11 => 30,
-            1..=12 => 31,
-            _ => return None,
-        };
-        (1..=days).contains(&day).then_some(Self { year, month: month as u8, day: day as u8 })
+        const MOST_DAYS: [u16; 13] = [0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31];
+        let is_leap =
+            || year.is_multiple_of(4) && (!year.is_multiple_of(100) || year.is_multiple_of(400));
+        let exists = (1..=*MOST_DAYS.get(usize::from(month))?).contains(&day)
+            && ((day, month) != (29, 2) || is_leap());
+        exists.then_some(Self { year, month: month as u8, day: day as u8 })
     }
 
     /// An integer below 2^23 that orders as the dates do.
@@ -99,9 +104,11 @@ impl fmt::Display for Date {
     }
 }
 
-fn number(text: &str, max_digits: usize) -> Option<u16> {
-    let valid = (1..=max_digits).contains(&text.len()) && text.bytes().all(|b| b.is_ascii_digit());
-    valid.then(|| text.bytes().fold(0, |value, digit| 10 * value + u16::from(digit - b'0')))
+#[inline]
+fn number(text: impl AsRef<[u8]>, max_digits: usize) -> Option<u16> {
+    let text = text.as_ref();
+    let valid = (1..=max_digits).contains(&text.len()) && text.iter().all(u8::is_ascii_digit);
+    valid.then(|| text.iter().fold(0, |value, digit| 10 * value + u16::from(digit - b'0')))
 }
 
 fn month_named(text: &str) -> Option<u16> {

@@ -3,6 +3,7 @@
 mod date;
 mod decimal;
 mod numeral;
+mod plain;
 
 use std::borrow::Cow;
 
@@ -11,10 +12,12 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 pub use date::Date;
 pub use decimal::Decimal;
 pub(crate) use numeral::{LIMB_BASE, LIMB_DIGITS, Numeral};
+pub(crate) use plain::Plain;
 
 use crate::options::{DateOrder, DecimalMark};
 
 /// Reads `true`, `false`, `yes` or `no`, in any letter case.
+#[inline]
 pub(crate) fn boolean(text: &str) -> Option<bool> {
     let words = [("true", true), ("false", false), ("yes", true), ("no", false)];
     words.into_iter().find(|(word, _)| text.eq_ignore_ascii_case(word)).map(|(_, value)| value)
@@ -66,7 +69,8 @@ pub(crate) fn look(text: &str) -> Look {
         let fits = |(&want, have): (&u8, u8)| want == have || want == b'9' && have.is_ascii_digit();
         text.len() >= pattern.len() && pattern.iter().zip(text.bytes()).all(fits)
     };
-    if text.trim_start_matches(signs).starts_with(char::is_numeric) {
+    let starts_as_a_word = text.starts_with(|c: char| c.is_ascii_alphabetic());
+    if !starts_as_a_word && text.trim_start_matches(signs).starts_with(char::is_numeric) {
         let is_date = text.len() == "2024-01-02".len();
         let is_time = !is_date && (starts_like(b"9999-99") || starts_like(b"99:99"));
         return if is_time { Look::Time } else { Look::Quantity };
@@ -78,7 +82,7 @@ pub(crate) fn look(text: &str) -> Look {
     let is_placeholder = PLACEHOLDERS.iter().any(|word| text.eq_ignore_ascii_case(word))
         || text == "#N/A"
         || text.starts_with('#') && text.ends_with(['!', '?'])
-        || !text.contains(char::is_alphanumeric);
+        || !starts_as_a_word && !text.contains(char::is_alphanumeric);
     if is_placeholder { Look::Placeholder } else { Look::Word }
 }
 

@@ -10,7 +10,7 @@ pub(crate) const LIMB_DIGITS: usize = 18;
 /// One more than the largest limb.
 pub(crate) const LIMB_BASE: i64 = POWERS_OF_TEN[LIMB_DIGITS];
 
-const POWERS_OF_TEN: [i64; LIMB_DIGITS + 1] = {
+pub(super) const POWERS_OF_TEN: [i64; LIMB_DIGITS + 1] = {
     let mut powers = [1; LIMB_DIGITS + 1];
     let mut i = 1;
     while i < powers.len() {
@@ -40,10 +40,8 @@ pub(crate) struct Numeral<'a> {
 impl<'a> Numeral<'a> {
     /// Reads forms such as `-12`, `.5`, `12.`, `1e3` and `1,234.5`.
     pub fn parse(text: &'a str, mark: DecimalMark) -> Option<Self> {
-        let (point, thousands) = match mark {
-            DecimalMark::Point => (b'.', b','),
-            DecimalMark::Comma => (b',', b'.'),
-        };
+        let point = mark.byte();
+        let thousands = if point == b'.' { b',' } else { b'.' };
         let (negative, text) = split_sign(text.as_bytes());
 
         let mut whole_digits = count_digits(text);

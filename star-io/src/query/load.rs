@@ -9,7 +9,7 @@ use super::domain::{Domain, limb_digits};
 use super::limb::{Limb, LimbPart, bytes_for_digits};
 use super::plan::{Plan, Source};
 use crate::budget::Budget;
-use crate::cell::{self, Date, LIMB_DIGITS, Numeral};
+use crate::cell::{self, Date, LIMB_DIGITS, Numeral, Plain};
 use crate::error::{Error, ErrorKind, Result, quoted};
 use crate::table::{Cell, Chunk, ColumnType, CsvTable, Digits};
 
@@ -218,9 +218,10 @@ impl<'k, 't> Writer<'k, 't> {
         let key = &mut self.scratch[..self.limbs.len()];
         match self.source.read_as {
             ColumnType::Empty => {}
-            ColumnType::Number(mark, _) => {
-                Numeral::parse(cell.bare(), mark).expect(SURVEYED).write_limbs(self.unit, key)
-            }
+            ColumnType::Number(mark, _) => match (&mut *key, Plain::parse(cell.bare(), mark)) {
+                ([only], Some(plain)) => *only = plain.count_of(self.unit),
+                _ => Numeral::parse(cell.bare(), mark).expect(SURVEYED).write_limbs(self.unit, key),
+            },
             ColumnType::Date(order) => {
                 key[0] = Date::parse(cell.bare(), Some(order)).expect(SURVEYED).key()
             }

@@ -1,6 +1,8 @@
 //! Telling a column of values with placeholders from a column of text with a few numbers.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
 
 use crate::cell::Look;
 
@@ -19,6 +21,7 @@ pub(super) struct Mixture {
 }
 
 impl Mixture {
+    #[inline]
     pub fn add(&mut self, cell: &str, look: Look) {
         match look {
             Look::Quantity => self.quantities += 1,
@@ -27,9 +30,7 @@ impl Mixture {
             Look::Word => {
                 self.words += 1;
                 if self.has_few_words() {
-                    let mut hasher = DefaultHasher::new();
-                    cell.hash(&mut hasher);
-                    self.learn((hasher.finish() as u32).max(1));
+                    self.learn((FixedState::default().hash_one(cell) as u32).max(1));
                 }
             }
         }

@@ -1,5 +1,6 @@
 //! CSV and TSV tables: their layout, their rows, and the types of their columns.
 
+mod cell_ends;
 mod column_type;
 mod header;
 mod layout;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::mixture::Mixture;
-use crate::cell::{self, Date, Look, Numeral};
+use crate::cell::{self, Date, Look, Numeral, Plain};
 use crate::options::{DateOrder, DecimalMark};
 
 pub(super) const MARKS: [DecimalMark; 2] = [DecimalMark::Point, DecimalMark::Comma];
@@ -94,6 +94,7 @@ pub(crate) struct Profile {
 
 impl Profile {
     /// Takes in a cell that is not null, from the row at `offset`.
+    #[inline]
     pub(super) fn add(&mut self, cell: &str, offset: usize) {
         let here = Some(Sighting(offset));
         self.filled += 1;
@@ -117,20 +118,23 @@ impl Profile {
             if self.not_number[index].is_some() {
                 continue;
             }
-            let Some(numeral) = Numeral::parse(cell, mark) else {
+            let (places, has_mark) = if let Some(plain) = Plain::parse(cell, mark) {
+                self.beyond_digits |= plain.has_minus || plain.has_mark;
+                (plain.places(), plain.has_mark)
+            } else if let Some(numeral) = Numeral::parse(cell, mark) {
+                self.padded |= numeral.padded;
+                self.beyond_digits |= !cell.bytes().all(|byte| byte.is_ascii_digit());
+                self.code_like |= numeral.code_like;
+                (numeral.places, cell.contains(['.', ',']))
+            } else {
                 self.not_number[index] = here;
                 continue;
             };
             fits = true;
-            self.padded |= numeral.padded;
-            self.beyond_digits =
-                self.beyond_digits || !cell.bytes().all(|byte| byte.is_ascii_digit());
-            self.code_like |= numeral.code_like;
             // Without a mark both readings agree, which saves the second.
-            let has_mark = cell.bytes().any(|byte| byte == b'.' || byte == b',');
             let readings = if has_mark { index..index + 1 } else { 0..MARKS.len() };
-            if !numeral.places.is_empty() {
-                let digits = Digits { lowest: numeral.places.start, end: numeral.places.end };
+            if !places.is_empty() {
+                let digits = Digits { lowest: places.start, end: places.end };
                 self.digits[readings].iter_mut().for_each(|all| *all = all.union(digits));
             }
             if !has_mark {

@@ -7,6 +7,7 @@ use std::borrow::Cow;
 
 use star_core::size_in_words as size;
 
+use super::cell_ends::CellEnds;
 use crate::text::{MAX_LINE_BYTES, next_line};
 
 /// Far above any real table; it bounds the memory of one record's cells.
@@ -88,22 +89,26 @@ pub(super) struct Fault {
 pub(super) struct Records<'a> {
     text: &'a str,
     syntax: Syntax,
+    ends: CellEnds<'a>,
     /// Where the next record starts.
     pub offset: usize,
 }
 
 impl<'a> Records<'a> {
     pub fn new(text: &'a str, offset: usize, syntax: Syntax) -> Self {
-        Self { text, syntax, offset }
+        Self { text, syntax, ends: CellEnds::new(text, syntax.delimiter), offset }
     }
 
     /// Replaces `cells` with those of the next record.
+    #[inline]
     pub fn read(&mut self, cells: &mut Vec<Cell<'a>>) -> Result<(), Fault> {
-        let bytes = self.text.as_bytes();
         cells.clear();
-        if self.read_simple_cells(cells) {
-            return Ok(());
-        }
+        if self.read_simple_cells(cells) { Ok(()) } else { self.read_other_cells(cells) }
+    }
+
+    /// Reads the rest of a record.
+    fn read_other_cells(&mut self, cells: &mut Vec<Cell<'a>>) -> Result<(), Fault> {
+        let bytes = self.text.as_bytes();
         loop {
             if cells.len() == MAX_CELLS {
                 let cause = format!("the row has more cells than the limit of {MAX_CELLS}");
@@ -139,25 +144,23 @@ impl<'a> Records<'a> {
 
     /// Reads cells while they have no padding, quote or comment, as nearly all do. Says whether
     /// that has ended the record.
-    #[inline]
+    #[inline(always)]
     fn read_simple_cells(&mut self, cells: &mut Vec<Cell<'a>>) -> bool {
-        let starts_simply = |text: &str| matches!(text.as_bytes(), [b'&'..=b'~', ..]);
-        let (mut rest, mut has_ended) = (&self.text[self.offset..], false);
-        if !starts_simply(rest) {
+        let (text, mut start, mut has_ended) = (self.text, self.offset, false);
+        let starts_simply = |at: usize| matches!(text.as_bytes().get(at), Some(b'&'..=b'~'));
+        if !starts_simply(start) {
             return false;
         }
         while !has_ended && cells.len() < MAX_CELLS {
-            let (inner, after) = rest.split_at(self.cell_length(rest.as_bytes()));
-            let ([.., b'!'..=b'~'], &[end, ..]) = (inner.as_bytes(), after.as_bytes()) else {
-                break;
-            };
-            if end == b'\r' || end != b'\n' && !starts_simply(&after[1..]) {
+            let end = self.ends.next_from(start);
+            let Some(&[.., b'!'..=b'~', last]) = text.as_bytes().get(start..end + 1) else { break };
+            if last == b'\r' || last != b'\n' && !starts_simply(end + 1) {
                 break;
             }
-            cells.push(Cell { inner, quoted: false });
-            (rest, has_ended) = (&after[1..], end == b'\n');
+            cells.push(Cell { inner: &text[start..end], quoted: false });
+            (start, has_ended) = (end + 1, last == b'\n');
         }
-        self.offset = self.text.len() - rest.len();
+        self.offset = start;
         has_ended
     }
 
@@ -170,33 +173,6 @@ impl<'a> Records<'a> {
         }
     }
 
-    fn ends_cell(&self, byte: u8) -> bool {
-        let delimiter = self.syntax.delimiter;
-        byte == delimiter || byte == b'\n' || byte == b'\r' || byte == b'\t' && delimiter == b' '
-    }
-
-    /// The bytes before the first that ends a cell. Eight are tested at once, since a loop over
-    /// single ones mispredicts its end in nearly every cell.
-    #[inline(always)]
-    fn cell_length(&self, text: &[u8]) -> usize {
-        const ONES: u64 = u64::from_ne_bytes([1; 8]);
-        let delimiter = self.syntax.delimiter;
-        let ends = [delimiter, b'\n', b'\r', if delimiter == b' ' { b'\t' } else { delimiter }];
-        let (words, tail) = text.as_chunks();
-        for (index, &word) in words.iter().enumerate() {
-            // Subtracting one sets the top bit of a zero byte. Only later bytes can be marked falsely.
-            let marks = |end: u8| {
-                let differences = u64::from_le_bytes(word) ^ (ONES * u64::from(end));
-                differences.wrapping_sub(ONES) & !differences
-            };
-            let found = ends.into_iter().fold(0, |all, end| all | marks(end)) & ONES << 7;
-            if found != 0 {
-                return 8 * index + found.trailing_zeros() as usize / 8;
-            }
-        }
-        8 * words.len() + tail.iter().take_while(|&&byte| !self.ends_cell(byte)).count()
-    }
-
     fn skip_padding(&mut self) {
         let pads = |&&byte: &&u8| byte == b' ' || byte == b'\t' && self.syntax.delimiter != b'\t';
         self.offset += self.text.as_bytes()[self.offset..].iter().take_while(pads).count();
@@ -204,7 +180,7 @@ impl<'a> Records<'a> {
 
     fn plain_cell(&mut self) -> Cell<'a> {
         let rest = &self.text[self.offset..];
-        let length = self.cell_length(rest.as_bytes());
+        let length = self.ends.next_from(self.offset) - self.offset;
         self.offset += length;
         let inner = match rest.as_bytes()[..length] {
             // Most cells have no padding, and looking for Unicode spaces is slow.
@@ -243,7 +219,7 @@ impl<'a> Records<'a> {
         if self.syntax.delimiter != b' ' {
             self.skip_padding();
         }
-        if bytes.get(self.offset).is_some_and(|&byte| !self.ends_cell(byte)) {
+        if bytes.get(self.offset).is_some_and(|&byte| !self.ends.is_end(byte)) {
             return Err(fault("a cell goes on after its closing quote".to_owned()));
         }
         Ok(Cell { inner: &self.text[opening + 1..closing], quoted: true })

@@ -52,6 +52,7 @@ impl CsvTable {
 
 impl<'a> Rows<'a> {
     /// The next row of a range that a survey has already checked.
+    #[inline]
     pub fn next_checked(&mut self) -> Option<Row<'_, 'a>> {
         self.try_next().expect("the survey read these rows without a fault")
     }
@@ -61,6 +62,7 @@ impl<'a> Rows<'a> {
         self.try_next().ok().flatten()
     }
 
+    #[inline]
     pub(super) fn try_next(&mut self) -> Result<Option<Row<'_, 'a>>, Fault> {
         while self.records.offset < self.end {
             let offset = self.records.offset;

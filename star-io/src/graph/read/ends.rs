@@ -91,8 +91,9 @@ impl<'t> EndReader<'_, 't> {
         ends.try_reserve_exact(chunk.rows.len()).ok()?;
         while let Some((offset, cells)) = rows.next_checked() {
             // Reading by name reports any fault.
-            let [from, to] = self.cells(offset, cells).ok()?.map(|c| integers::plain(&c.text()));
-            ends.push(if self.columns.points_back(cells) { [to?, from?] } else { [from?, to?] });
+            let [from, to] = self.cells(offset, cells).ok()?;
+            let (from, to) = (integers::plain(&from.text())?, integers::plain(&to.text())?);
+            ends.push(if self.columns.points_back(cells) { [to, from] } else { [from, to] });
         }
         Some(ends)
     }
@@ -145,7 +146,7 @@ impl<'t> EndReader<'_, 't> {
     }
 
     /// The two cells that name vertices, of the row at `offset`.
-    #[inline]
+    #[inline(always)]
     fn cells(&self, offset: usize, cells: &[Cell<'t>]) -> Result<[Cell<'t>; 2]> {
         let (table, options) = (self.table, &self.options.text);
         let fault = |cause: String| Err(table.text.error_at(offset, ErrorKind::Content, cause));
@@ -164,7 +165,8 @@ impl<'t> EndReader<'_, 't> {
                 ));
             }
         }
-        Ok(self.columns.ends.map(|column| cells[column]))
+        let [from, to] = self.columns.ends;
+        Ok([cells[from], cells[to]])
     }
 
     fn undeclared(&self, chunk: &Chunk, row: usize, name: &Name<'_>, file: &str) -> Error {
