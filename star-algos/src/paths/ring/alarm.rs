@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::fmt::Display;
-use std::sync::{Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Barrier, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread;
 use std::time::Duration;
 
@@ -90,9 +90,10 @@ fn in_own_pool(duties: Vec<Guarded<'_>>, helpers: usize) -> Result<()> {
     let threads = duties.len() + helpers;
     let pool = ThreadPoolBuilder::new().num_threads(threads).thread_name(|_| THREAD_NAME.into());
     let pool = pool.build().map_err(no_thread)?;
-    let duties = Mutex::new(duties);
-    // Unlike spawned jobs, these cannot be stolen by a thread that is inside another duty.
+    let (duties, all) = (Mutex::new(duties), Barrier::new(pool.current_num_threads()));
     pool.broadcast(|_| {
+        // A thread that waits inside one duty's work must not take up another, which may wait for it.
+        all.wait();
         let duty = duties.lock().unwrap_or_else(PoisonError::into_inner).pop();
         duty.map(|duty| duty())
     });
