@@ -133,6 +133,19 @@ mod tests {
     }
 
     #[test]
+    fn four_centuries_have_the_days_of_the_calendar() {
+        let days_in = |month: u16| {
+            let all = (2000..2400).flat_map(|year| (0..=32).map(move |day| (year, day)));
+            all.filter_map(|(year, day)| Date::new(year, month, day)).count()
+        };
+        let days = Vec::from_iter((0..=13).map(days_in));
+        let long_months = Vec::from_iter((0..=13).filter(|&month| days[month] == 400 * 31));
+        assert_eq!(long_months, [1, 3, 5, 7, 8, 10, 12]);
+        assert_eq!([days[0], days[2], days[13]], [0, 400 * 28 + 97, 0]);
+        assert_eq!(days.iter().sum::<usize>(), 146_097);
+    }
+
+    #[test]
     fn impossible_and_unclear_dates_are_refused() {
         for text in "2023-02-29|1900-02-29|2024-13-01|01/02/2024|1/2/24|2024-01-01 09:30".split('|')
         {

@@ -69,6 +69,7 @@ pub(crate) fn look(text: &str) -> Look {
         let fits = |(&want, have): (&u8, u8)| want == have || want == b'9' && have.is_ascii_digit();
         text.len() >= pattern.len() && pattern.iter().zip(text.bytes()).all(fits)
     };
+    // This spares most words the trimming, which is slow.
     let starts_as_a_word = text.starts_with(|c: char| c.is_ascii_alphabetic());
     if !starts_as_a_word && text.trim_start_matches(signs).starts_with(char::is_numeric) {
         let is_date = text.len() == "2024-01-02".len();
@@ -82,7 +83,7 @@ pub(crate) fn look(text: &str) -> Look {
     let is_placeholder = PLACEHOLDERS.iter().any(|word| text.eq_ignore_ascii_case(word))
         || text == "#N/A"
         || text.starts_with('#') && text.ends_with(['!', '?'])
-        || !starts_as_a_word && !text.contains(char::is_alphanumeric);
+        || !text.contains(char::is_alphanumeric);
     if is_placeholder { Look::Placeholder } else { Look::Word }
 }
 

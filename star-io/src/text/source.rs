@@ -39,7 +39,7 @@ pub(super) fn read_file(mut file: File, length: usize, budget: &Budget) -> Resul
     if head == GZIP_MAGIC {
         return read(head.chain(file), budget);
     }
-    let mut content = Content { bytes: Vec::new(), line_start: 0, budget };
+    let mut content = Content::new(budget);
     content.read_in_waves(&file, length)?;
     // The file may have changed its length, or failed. Reading on from here meets either.
     file.seek(SeekFrom::Start(content.bytes.len() as u64)).map_err(unreadable)?;
@@ -51,7 +51,7 @@ pub(super) fn read(mut stream: impl Read, budget: &Budget) -> Result<Vec<u8>> {
     let mut head = Vec::new();
     stream.by_ref().take(GZIP_MAGIC.len() as u64).read_to_end(&mut head).map_err(unreadable)?;
     let stream = head.as_slice().chain(stream);
-    let mut content = Content { bytes: Vec::new(), line_start: 0, budget };
+    let mut content = Content::new(budget);
 
     if head != GZIP_MAGIC {
         return content.finish(stream);
@@ -61,8 +61,7 @@ pub(super) fn read(mut stream: impl Read, budget: &Budget) -> Result<Vec<u8>> {
     while content.append_block(&mut unpacked, damaged_gzip)? {
         check_expansion((u64::MAX - unpacked.get_ref().limit()) as usize, content.bytes.len())?;
     }
-    content.bytes.shrink_to_fit();
-    Ok(content.bytes)
+    Ok(content.into_bytes())
 }
 
 struct Content<'a> {
@@ -71,7 +70,11 @@ struct Content<'a> {
     budget: &'a Budget,
 }
 
-impl Content<'_> {
+impl<'a> Content<'a> {
+    fn new(budget: &'a Budget) -> Self {
+        Self { bytes: Vec::new(), line_start: 0, budget }
+    }
+
     /// Reads the first `length` bytes, or the waves before one that fails. Most of the time goes to
     /// the system's making of new pages, which all threads can share.
     fn read_in_waves(&mut self, file: &File, length: usize) -> Result<()> {
@@ -98,8 +101,12 @@ impl Content<'_> {
     /// Appends the rest of a plain stream.
     fn finish(mut self, mut stream: impl Read) -> Result<Vec<u8>> {
         while self.append_block(&mut stream, unreadable)? {}
+        Ok(self.into_bytes())
+    }
+
+    fn into_bytes(mut self) -> Vec<u8> {
         self.bytes.shrink_to_fit();
-        Ok(self.bytes)
+        self.bytes
     }
 
     /// Appends the next block, and says whether there may be more.
